@@ -19,8 +19,8 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"github.com/eigencut/eigencut"
-	"github.com/eigencut/eigencut/internal/engine/theory"
 	"github.com/eigencut/eigencut/internal/service"
+	"github.com/eigencut/eigencut/internal/theory"
 )
 
 // contract is openapi.yaml, made strict: an answer may hold no member that it leaves out.

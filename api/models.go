@@ -4,8 +4,8 @@ import (
 	"encoding/json"
 	"net/http"
 
-	"github.com/eigencut/eigencut/internal/engine/planted"
-	"github.com/eigencut/eigencut/internal/engine/theory"
+	"github.com/eigencut/eigencut/internal/planted"
+	"github.com/eigencut/eigencut/internal/theory"
 )
 
 func parseModel(text []byte) (*planted.Model, error) {

@@ -16,8 +16,8 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/eigencut/eigencut/internal/engine/theory"
 	"github.com/eigencut/eigencut/internal/service"
+	"github.com/eigencut/eigencut/internal/theory"
 )
 
 func (a *answer) table() [][]string {

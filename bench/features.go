@@ -11,8 +11,8 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/eigencut/eigencut/internal/engine/planted"
 	"github.com/eigencut/eigencut/internal/graphio/graphiotest"
+	"github.com/eigencut/eigencut/internal/planted"
 )
 
 var givenK = fmt.Sprint("k=", communities)

@@ -12,7 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/eigencut/eigencut/internal/engine/planted"
+	"github.com/eigencut/eigencut/internal/planted"
 )
 
 // connections is how many clients a test of throughput has.

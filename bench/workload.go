@@ -9,8 +9,8 @@ import (
 	"math/rand/v2"
 	"strconv"
 
-	"github.com/eigencut/eigencut/internal/engine/planted"
 	"github.com/eigencut/eigencut/internal/graphio/graphiotest"
+	"github.com/eigencut/eigencut/internal/planted"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 
 	"github.com/eigencut/eigencut/internal/admission"
 	"github.com/eigencut/eigencut/internal/catalog"
-	"github.com/eigencut/eigencut/internal/engine/planted"
 	"github.com/eigencut/eigencut/internal/job"
+	"github.com/eigencut/eigencut/internal/planted"
 	"github.com/eigencut/eigencut/internal/store"
 	"github.com/eigencut/eigencut/internal/store/natsstore"
 )

@@ -8,8 +8,8 @@ import (
 
 	"github.com/eigencut/eigencut/internal/engine"
 	"github.com/eigencut/eigencut/internal/engine/graph"
-	"github.com/eigencut/eigencut/internal/engine/planted"
 	"github.com/eigencut/eigencut/internal/engine/score"
+	"github.com/eigencut/eigencut/internal/planted"
 )
 
 // A sketch is a graph under construction, with the communities that it is meant to have.

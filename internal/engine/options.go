@@ -12,6 +12,8 @@ type Method string
 // The methods.
 const (
 	Regularized Method = "regularized"
+	Modularity  Method = "modularity"
+	CPM         Method = "cpm"       // the constant Potts model
 	Split       Method = "split"     // Algorithm 1 of Chaudhuri, Chung and Tsiatas
 	Bisection   Method = "bisection" // Spielman's lecture
 )
@@ -36,6 +38,18 @@ const (
 	PaperRadius    Radius = "paper"
 )
 
+// A Weighting says how an edge's weight becomes its strength.
+type Weighting string
+
+// The weightings.
+const (
+	AutoWeights     Weighting = "auto" // tempers heavy tails
+	RawWeights      Weighting = "raw"
+	LogWeights      Weighting = "log"
+	NoWeights       Weighting = "none"
+	DistanceWeights Weighting = "distance" // larger means farther
+)
+
 // Options steer Run. An empty or nil field takes its default.
 type Options struct {
 	K         *int     `json:"k,omitempty"` // nil lets the engine choose
@@ -48,6 +62,9 @@ type Options struct {
 	MinDegree *float64 `json:"min_degree,omitempty"`
 	Embedding bool     `json:"embedding,omitempty"`
 	Seed      uint64   `json:"seed"`
+
+	Resolution *float64  `json:"resolution,omitempty"` // higher gives smaller communities
+	Weighting  Weighting `json:"weighting,omitempty"`
 
 	Previous *Previous `json:"-"`
 }

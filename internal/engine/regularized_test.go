@@ -9,7 +9,7 @@ import (
 
 	"github.com/eigencut/eigencut/internal/engine"
 	"github.com/eigencut/eigencut/internal/engine/graph"
-	"github.com/eigencut/eigencut/internal/engine/planted"
+	"github.com/eigencut/eigencut/internal/planted"
 )
 
 // routes has a graph for each way through the search.

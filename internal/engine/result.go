@@ -43,6 +43,12 @@ type Summary struct {
 	Split       *SplitReport `json:"split,omitempty"`
 	Changes     *Changes     `json:"changes,omitempty"`
 	Notes       []string     `json:"notes"`
+	// Weighting says what was done to the weights: none, raw, sqrt, log or distance.
+	Weighting string `json:"weighting,omitempty"`
+	// Faint says that the labels are each node's likeliest community, which need not be connected.
+	Faint bool `json:"faint,omitempty"`
+	// Starts names the kinds of start that ran on the largest component, in order.
+	Starts []string `json:"starts,omitempty"`
 }
 
 // MaxListed bounds the lists in a Summary.

@@ -5,9 +5,9 @@ import (
 	"time"
 
 	"github.com/eigencut/eigencut/internal/engine"
-	"github.com/eigencut/eigencut/internal/engine/planted"
 	"github.com/eigencut/eigencut/internal/engine/score"
 	"github.com/eigencut/eigencut/internal/graphio"
+	"github.com/eigencut/eigencut/internal/planted"
 )
 
 // A Status is where a job is in its life.

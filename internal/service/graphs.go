@@ -10,9 +10,9 @@ import (
 	"github.com/eigencut/eigencut/internal/catalog"
 	"github.com/eigencut/eigencut/internal/engine"
 	"github.com/eigencut/eigencut/internal/engine/graph"
-	"github.com/eigencut/eigencut/internal/engine/planted"
 	"github.com/eigencut/eigencut/internal/graphio"
 	"github.com/eigencut/eigencut/internal/job"
+	"github.com/eigencut/eigencut/internal/planted"
 	"github.com/eigencut/eigencut/internal/store"
 	"github.com/eigencut/eigencut/internal/worker"
 )

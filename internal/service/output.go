@@ -8,9 +8,9 @@ import (
 	"github.com/eigencut/eigencut/internal/admission"
 	"github.com/eigencut/eigencut/internal/catalog"
 	"github.com/eigencut/eigencut/internal/engine"
-	"github.com/eigencut/eigencut/internal/engine/planted"
 	"github.com/eigencut/eigencut/internal/graphio"
 	"github.com/eigencut/eigencut/internal/job"
+	"github.com/eigencut/eigencut/internal/planted"
 	"github.com/eigencut/eigencut/internal/store"
 )
 

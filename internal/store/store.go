@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/eigencut/eigencut/internal/engine"
-	"github.com/eigencut/eigencut/internal/engine/planted"
 	"github.com/eigencut/eigencut/internal/graphio"
 	"github.com/eigencut/eigencut/internal/job"
+	"github.com/eigencut/eigencut/internal/planted"
 )
 
 // Errors that a store wraps, with the particulars.

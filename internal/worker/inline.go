@@ -5,9 +5,9 @@ import (
 	"time"
 
 	"github.com/eigencut/eigencut/internal/admission"
-	"github.com/eigencut/eigencut/internal/engine/planted"
 	"github.com/eigencut/eigencut/internal/graphio"
 	"github.com/eigencut/eigencut/internal/job"
+	"github.com/eigencut/eigencut/internal/planted"
 	"github.com/eigencut/eigencut/internal/store"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"github.com/eigencut/eigencut/internal/engine"
 	"github.com/eigencut/eigencut/internal/engine/parallel"
-	"github.com/eigencut/eigencut/internal/engine/planted"
+	"github.com/eigencut/eigencut/internal/planted"
 )
 
 // A Request is a model, and the options of the method that the theorems speak of.

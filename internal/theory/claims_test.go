@@ -13,9 +13,9 @@ import (
 
 	"github.com/eigencut/eigencut/internal/engine"
 	"github.com/eigencut/eigencut/internal/engine/graph"
-	"github.com/eigencut/eigencut/internal/engine/planted"
 	"github.com/eigencut/eigencut/internal/engine/score"
-	"github.com/eigencut/eigencut/internal/engine/theory"
+	"github.com/eigencut/eigencut/internal/planted"
+	"github.com/eigencut/eigencut/internal/theory"
 )
 
 // A sample is a graph and its planted communities.

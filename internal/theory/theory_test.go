@@ -14,7 +14,7 @@ import (
 
 	"github.com/eigencut/eigencut/internal/engine"
 	"github.com/eigencut/eigencut/internal/engine/parallel"
-	"github.com/eigencut/eigencut/internal/engine/planted"
+	"github.com/eigencut/eigencut/internal/planted"
 )
 
 func mustAnalyze(t *testing.T, text string) (*Analysis, Request) {

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/eigencut/eigencut/internal/engine/parallel"
-	"github.com/eigencut/eigencut/internal/engine/planted"
+	"github.com/eigencut/eigencut/internal/planted"
 )
 
 // Up to this many nodes, a power law is dealt to the communities as the seed would deal it.
