@@ -34,6 +34,8 @@ paths:
     parameters:
       - $ref: "#/components/parameters/KOption"
       - $ref: "#/components/parameters/MethodOption"
+      - $ref: "#/components/parameters/ResolutionOption"
+      - $ref: "#/components/parameters/WeightingOption"
       - $ref: "#/components/parameters/MatrixOption"
       - $ref: "#/components/parameters/TauOption"
       - $ref: "#/components/parameters/RefineOption"
@@ -104,6 +106,8 @@ paths:
       parameters: &jobOptions
         - $ref: "#/components/parameters/KOption"
         - $ref: "#/components/parameters/MethodOption"
+        - $ref: "#/components/parameters/ResolutionOption"
+        - $ref: "#/components/parameters/WeightingOption"
         - $ref: "#/components/parameters/MatrixOption"
         - $ref: "#/components/parameters/TauOption"
         - $ref: "#/components/parameters/RefineOption"
@@ -481,6 +485,8 @@ paths:
       parameters:
         - $ref: "#/components/parameters/KOption"
         - $ref: "#/components/parameters/MethodOption"
+        - $ref: "#/components/parameters/ResolutionOption"
+        - $ref: "#/components/parameters/WeightingOption"
         - $ref: "#/components/parameters/MatrixOption"
         - $ref: "#/components/parameters/TauOption"
         - $ref: "#/components/parameters/RefineOption"
@@ -628,6 +634,17 @@ components:
       name: method
       in: query
       schema: {$ref: "#/components/schemas/Method"}
+    ResolutionOption:
+      name: resolution
+      in: query
+      description: |
+        Higher gives smaller communities, and 1 is ordinary modularity. `method=cpm` needs it: there it is the least
+        density of a community. It does not go with `k`.
+      schema: {type: number, format: double, minimum: 0}
+    WeightingOption:
+      name: weighting
+      in: query
+      schema: {$ref: "#/components/schemas/Weighting"}
     MatrixOption:
       name: matrix
       in: query
@@ -880,7 +897,15 @@ components:
       description: |
         `regularized` (the default) is degree-corrected spectral clustering. `split` is Algorithm 1 of Chaudhuri,
         Chung and Tsiatas. `bisection` cuts by the signs of the adjacency matrix's second eigenvector.
-      enum: [regularized, split, bisection]
+        `modularity` maximises modularity, as Louvain and Leiden do, and `cpm` does the same with the constant Potts
+        model. These two take no `k`, give no `confidence`, and also divide noise.
+      enum: [regularized, modularity, cpm, split, bisection]
+    Weighting:
+      type: string
+      description: |
+        How an edge's weight becomes its strength. `auto` tempers heavy tails, and is the default of `regularized`.
+        `raw` is the default of `modularity` and `cpm`. With `distance`, larger means farther.
+      enum: [auto, raw, log, none, distance]
     Matrix:
       type: string
       description: "`regularized` takes any, and `normalized` by default. `split` takes `random-walk` (its default) or `normalized`."
@@ -908,6 +933,8 @@ components:
         model: {$ref: "#/components/schemas/Model"}
         k: {type: integer, minimum: 1}
         method: {$ref: "#/components/schemas/Method"}
+        resolution: {type: number, format: double}
+        weighting: {$ref: "#/components/schemas/Weighting"}
         matrix: {$ref: "#/components/schemas/Matrix"}
         tau: {type: number, format: double}
         refine: {type: boolean}
@@ -1112,6 +1139,8 @@ components:
       properties:
         k: {type: integer}
         method: {$ref: "#/components/schemas/Method"}
+        resolution: {type: number, format: double}
+        weighting: {$ref: "#/components/schemas/Weighting"}
         matrix: {$ref: "#/components/schemas/Matrix"}
         tau: {type: number, format: double}
         refine: {type: boolean}
@@ -1134,6 +1163,9 @@ components:
         converged: {type: boolean, description: The labels settled.}
         eigenvalues: {type: array, items: {type: number, format: double}}
         residuals: {type: array, items: {type: number, format: double}, description: ‖Av − λv‖ for each eigenvalue.}
+        weighting: {type: string, description: "What was done to the weights: `none`, `raw`, `sqrt`, `log` or `distance`."}
+        faint: {type: boolean, description: "Each label is the node's likeliest community, so a community need not be connected."}
+        starts: {type: array, items: {type: string}, description: "The kinds of start that ran on the largest component, in order."}
         choice: {$ref: "#/components/schemas/Choice"}
         split: {$ref: "#/components/schemas/SplitReport"}
         changes: {$ref: "#/components/schemas/Changes"}

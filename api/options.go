@@ -19,7 +19,7 @@ import (
 
 // Options that several routes share.
 const (
-	runOptions    = "k method matrix tau refine delta radius min_degree embedding seed"
+	runOptions    = "k method resolution weighting matrix tau refine delta radius min_degree embedding seed"
 	rowOptions    = "format escape"
 	filterOptions = "community min_confidence"
 	pageOptions   = "limit cursor"
@@ -66,8 +66,10 @@ func option[T any](parse func(string) (T, error), keep func(*options, T)) setter
 
 var setters = map[string]setter{
 	"k":          option(whole(1, math.MaxInt32), func(o *options, v int) { o.run.K = &v }),
-	"method":     option(oneOf(engine.Regularized, engine.Split, engine.Bisection), func(o *options, v engine.Method) { o.run.Method = v }),
+	"method":     option(oneOf(engine.Regularized, engine.Modularity, engine.CPM, engine.Split, engine.Bisection), func(o *options, v engine.Method) { o.run.Method = v }),
 	"matrix":     option(oneOf(engine.Normalized, engine.RandomWalk, engine.Adjacency, engine.Unnormalized), func(o *options, v engine.Matrix) { o.run.Matrix = v }),
+	"resolution": option(number(math.MaxFloat64), func(o *options, v float64) { o.run.Resolution = &v }),
+	"weighting":  option(oneOf(engine.AutoWeights, engine.RawWeights, engine.LogWeights, engine.NoWeights, engine.DistanceWeights), func(o *options, v engine.Weighting) { o.run.Weighting = v }),
 	"tau":        option(number(math.MaxFloat64), func(o *options, v float64) { o.run.Tau = &v }),
 	"refine":     option(boolean, func(o *options, v bool) { o.run.Refine = &v }),
 	"delta":      option(number(1), func(o *options, v float64) { o.run.Delta = &v }),
@@ -146,6 +148,9 @@ func (o *options) store(name, text string) (value string, conflicts bool, err er
 		}
 		return text, o.read.Set(name, text) != nil, nil
 	}
+	if lower := strings.ToLower(text); name == "method" && (lower == "leiden" || lower == "louvain") {
+		return "", false, invalidOption("method %s is called modularity here: use method=modularity", lower)
+	}
 	if value, err = set(o, text); err != nil {
 		return "", false, invalidOption("%s is %.80q, but it must be %v", name, text, err)
 	}
@@ -162,7 +167,12 @@ func (o *options) clash() error {
 		return nil
 	}
 	run := o.run
-	run.K = cmp.Or(run.K, new(2)) // which suits every method
+	switch run.Method { // what these require may still come
+	case engine.Split:
+		run.K = cmp.Or(run.K, new(2))
+	case engine.CPM:
+		run.Resolution = cmp.Or(run.Resolution, new(0.5))
+	}
 	_, err := run.WithDefaults()
 	return err
 }

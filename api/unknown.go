@@ -35,7 +35,7 @@ func (o *options) unknown(name string) error {
 
 // synonyms are what other tools call these options.
 var synonyms = map[string]string{
-	"n_clusters": "k", "clusters": "k", "communities": "k", "num_clusters": "k", "random_state": "seed",
+	"gamma": "resolution", "max_cluster_size": "resolution", "n_clusters": "k", "clusters": "k", "communities": "k", "num_clusters": "k", "random_state": "seed",
 	"sep": "delimiter", "separator": "delimiter", "encoding": "charset", "algorithm": "method", "timeout": "wait", "output": "format",
 }
 
