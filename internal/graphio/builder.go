@@ -62,7 +62,7 @@ func (b *builder) note(format string, args ...any) {
 }
 
 // nodes counts what node and declare have made.
-func (b *builder) nodes() int { return b.declared + len(b.table.ids.ends) }
+func (b *builder) nodes() int { return b.declared + len(b.table.ids.Ends) }
 
 // node returns the node that has this id, and makes it if it is new.
 func (b *builder) node(id []byte) (int32, error) {
@@ -79,7 +79,7 @@ func (b *builder) name(node int32) string {
 	if int(node) < b.declared {
 		return strconv.Itoa(int(node) + 1)
 	}
-	return string(b.table.ids.at(int(node) - b.declared))
+	return string(b.table.ids.At(int(node) - b.declared))
 }
 
 func (b *builder) intern(key idKey, id []byte) (int32, error) {
@@ -162,15 +162,15 @@ func (b *builder) setLabel(node int32, label []byte) (err error) {
 	if b.labelOf, err = roomFor(b.labelOf, missing, &b.ledger); err != nil {
 		return err
 	}
-	if b.labels.bytes, err = roomFor(b.labels.bytes, len(label), &b.ledger); err != nil {
+	if b.labels.Bytes, err = roomFor(b.labels.Bytes, len(label), &b.ledger); err != nil {
 		return err
 	}
-	if b.labels.ends, err = roomFor(b.labels.ends, 1, &b.ledger); err != nil {
+	if b.labels.Ends, err = roomFor(b.labels.Ends, 1, &b.ledger); err != nil {
 		return err
 	}
-	b.labels.add(label)
+	b.labels.Add(label)
 	b.labelOf = b.labelOf[:len(b.labelOf)+missing]
-	b.labelOf[node] = int32(len(b.labels.ends))
+	b.labelOf[node] = int32(len(b.labels.Ends))
 	return nil
 }
 

@@ -1,60 +1,21 @@
-// Package graphio turns bytes into graphs, and graphs and labels into bytes.
-//
-// Read unpacks and decodes a body, tells its format from its first bytes, and has that format's reader
-// feed a builder. Node numbers depend on the content alone, never on how it arrives or on the thread count.
+// Package graphio turns bytes into graphs.
 package graphio
 
-import "github.com/eigencut/eigencut/internal/engine/graph"
+import "github.com/eigencut/eigencut/internal/dataset"
 
-// A Dataset is a graph with its nodes' names. It is immutable and safe to share.
-type Dataset struct {
-	Graph *graph.Graph
-	Names *Names
-	Info  Info
-	Truth []int32 // the planted community of each node; nil unless the graph was generated
-}
+// These names have moved to package dataset.
+type (
+	Dataset = dataset.Dataset
+	Info    = dataset.Info
+	ReadAs  = dataset.ReadAs
+	Names   = dataset.Names
+	packed  = dataset.Strings
+)
 
-// Info describes a graph, and what became of its input.
-type Info struct {
-	Nodes        int      `json:"nodes"`
-	Edges        int64    `json:"edges"`
-	Weighted     bool     `json:"weighted"`
-	TotalWeight  float64  `json:"total_weight"`
-	SelfLoops    int64    `json:"self_loops"`
-	MergedRows   int64    `json:"merged_rows"`
-	CommentLines int64    `json:"comment_lines"`
-	ReadAs       ReadAs   `json:"read_as"`
-	Notes        []string `json:"notes"`
-}
+// These functions have moved to package dataset.
+var (
+	Generated     = dataset.Generated
+	NumberedNames = dataset.NumberedNames
+)
 
-// ReadAs reports how a file was read, under the names of the options that would override it.
-type ReadAs struct {
-	Input        string `json:"input"`
-	Header       *bool  `json:"header,omitempty"`
-	Delimiter    string `json:"delimiter,omitempty"`
-	Comment      string `json:"comment,omitempty"`
-	Source       string `json:"source,omitempty"`
-	Target       string `json:"target,omitempty"`
-	Weight       string `json:"weight,omitempty"`
-	Repeats      string `json:"repeats,omitempty"`
-	SourcePrefix string `json:"source_prefix,omitempty"`
-	TargetPrefix string `json:"target_prefix,omitempty"`
-	Charset      string `json:"charset,omitempty"`
-	Compression  string `json:"compression,omitempty"`
-}
-
-// Generated wraps a graph that was drawn from a model. Its nodes are named 0 to n-1.
-func Generated(g *graph.Graph, truth []int32) *Dataset {
-	shape := g.Shape()
-	info := Info{
-		Nodes: shape.Nodes, Edges: shape.Edges, TotalWeight: float64(shape.Edges),
-		ReadAs: ReadAs{Input: "model"}, Notes: []string{},
-	}
-	return &Dataset{Graph: g, Names: NumberedNames(shape.Nodes), Info: info, Truth: truth}
-}
-
-// Bytes is the memory that the dataset holds.
-func (d *Dataset) Bytes() int64 {
-	const fixedBytes = 512
-	return d.Graph.Shape().Bytes() + d.Names.Bytes() + 4*int64(len(d.Truth)) + fixedBytes
-}
+func parseNumber[T string | []byte](id T) (int32, bool) { return dataset.ParseNumber(id) }

@@ -144,8 +144,8 @@ func (r *listReader) isNode(side int, id string) bool {
 
 // idMarks lists the comment marks that some id starts with.
 func (b *builder) idMarks(wanted bool) (marks string) {
-	for at := 0; wanted && at < len(b.table.ids.ends); at++ {
-		if first := b.table.ids.at(at)[0]; (first == '#' || first == '%') && strings.IndexByte(marks, first) < 0 {
+	for at := 0; wanted && at < len(b.table.ids.Ends); at++ {
+		if first := b.table.ids.At(at)[0]; (first == '#' || first == '%') && strings.IndexByte(marks, first) < 0 {
 			marks += string(first)
 		}
 	}

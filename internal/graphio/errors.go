@@ -23,7 +23,10 @@ type Error struct {
 	Code   string
 	Line   int64  // physical, from 1; 0 if the fault has no line
 	Detail string // the line, the cause and the way out
-	cause  error
+	Row    int64  // of a Parquet file or a worksheet, from 1, in place of Line
+	// Fixes are sets of options, each of which settles the fault when it is added to the request.
+	Fixes []map[string]string
+	cause error
 }
 
 func (e *Error) Error() string { return e.Detail }

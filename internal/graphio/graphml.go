@@ -104,7 +104,7 @@ func (r *graphMLReader) node() error {
 			return r.drawnLabel(label)
 		case key.labelRank > 0:
 			text, err := r.innerText()
-			if key.labelRank > nameRank || !bytes.Equal(text, bytes.TrimSpace(r.b.table.ids.at(int(node)))) {
+			if key.labelRank > nameRank || !bytes.Equal(text, bytes.TrimSpace(r.b.table.ids.At(int(node)))) {
 				label.offer(key.labelRank, text)
 			}
 			return err

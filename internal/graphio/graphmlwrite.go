@@ -17,8 +17,8 @@ const GraphMLType = "application/graphml+xml"
 // If an id cannot be held in XML, it writes nothing and returns an *Error.
 func WriteGraphML(ctx context.Context, w io.Writer, d *Dataset, communities []int32, confidence []float32) error {
 	g, names := d.Graph, d.Names
-	for i := range names.texts.ends {
-		if id := names.texts.at(i); bytes.ContainsFunc(id, outsideXML) {
+	for i := range names.Texts.Ends {
+		if id := names.Texts.At(i); bytes.ContainsFunc(id, outsideXML) {
 			return errorAt(0, CodeText, "the node id %s holds a control character, which XML cannot carry: use another format", excerpt(id))
 		}
 	}
@@ -43,8 +43,8 @@ func WriteGraphML(ctx context.Context, w io.Writer, d *Dataset, communities []in
 		for u := lo; u < hi; u++ {
 			dst = append(appendXMLID(append(dst, `<node id="`...), names, int32(u)), `"><data key="name">`...)
 			dst = append(appendXMLID(dst, names, int32(u)), "</data>"...)
-			if names.HasLabels() && len(names.labels.at(u)) > 0 {
-				dst = append(appendXMLText(append(dst, `<data key="label">`...), names.labels.at(u)), "</data>"...)
+			if names.HasLabels() && len(names.Labels.At(u)) > 0 {
+				dst = append(appendXMLText(append(dst, `<data key="label">`...), names.Labels.At(u)), "</data>"...)
 			}
 			if communities != nil {
 				dst = append(strconv.AppendInt(append(dst, `<data key="community">`...), int64(communities[u]), 10), "</data>"...)
@@ -78,10 +78,10 @@ func outsideXML(r rune) bool {
 }
 
 func appendXMLID(dst []byte, names *Names, node int32) []byte {
-	if int(node) < names.numbered {
+	if int(node) < names.Numbered {
 		return names.AppendID(dst, node)
 	}
-	return appendXMLText(dst, names.texts.at(int(node)-names.numbered))
+	return appendXMLText(dst, names.Texts.At(int(node)-names.Numbered))
 }
 
 func appendXMLText(dst, text []byte) []byte {

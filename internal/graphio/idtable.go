@@ -20,6 +20,7 @@ const (
 )
 
 // Hashes place ids in a table and never number them, so random seeds change no result.
+var hashSeed = maphash.MakeSeed()
 var wordSeed, tagSeed = rand.Uint64(), rand.Uint64() | 1<<63
 
 // An idKey is a short id itself, with its length, or else a long id's hash.
@@ -132,23 +133,23 @@ type idTable struct {
 var noSlots = make([]uint64, 2)
 
 func (t *idTable) add(key idKey, id []byte, memory *ledger) (position int32, err error) {
-	count := len(t.ids.ends)
+	count := len(t.ids.Ends)
 	if 4*(count+1) > len(t.slots) {
 		if err := t.grow(memory); err != nil {
 			return 0, err
 		}
 	}
-	if t.ids.bytes, err = roomFor(t.ids.bytes, len(id), memory); err != nil {
+	if t.ids.Bytes, err = roomFor(t.ids.Bytes, len(id), memory); err != nil {
 		return 0, err
 	}
-	if t.ids.ends, err = roomFor(t.ids.ends, 1, memory); err != nil {
+	if t.ids.Ends, err = roomFor(t.ids.Ends, 1, memory); err != nil {
 		return 0, err
 	}
 	if key.tag >= longTag {
-		key.word = uint64(len(t.ids.bytes))<<lengthBits | uint64(len(id))
+		key.word = uint64(len(t.ids.Bytes))<<lengthBits | uint64(len(id))
 	}
-	t.ids.add(id)
-	t.text = t.ids.bytes[:cap(t.ids.bytes)]
+	t.ids.Add(id)
+	t.text = t.ids.Bytes[:cap(t.ids.Bytes)]
 	t.put(key.hash, key.word, uint64(count+1)<<32|uint64(key.tag))
 	return int32(count), nil
 }

@@ -201,7 +201,7 @@ func (r *nodeLinkReader) holdsArray(name string) bool {
 }
 
 func (r *nodeLinkReader) keepNode(id []byte) (err error) {
-	if err := r.b.checkNodes(int64(len(r.keys[0].ends)) + 1); err != nil {
+	if err := r.b.checkNodes(int64(len(r.keys[0].Ends)) + 1); err != nil {
 		return err
 	}
 	for i, name := range nodeLinkKeys {
@@ -213,20 +213,20 @@ func (r *nodeLinkReader) keepNode(id []byte) (err error) {
 		if i == 0 && id != nil {
 			text = id
 		}
-		if list.bytes, err = roomFor(list.bytes, len(text), &r.b.ledger); err != nil {
+		if list.Bytes, err = roomFor(list.Bytes, len(text), &r.b.ledger); err != nil {
 			return err
 		}
-		if list.ends, err = roomFor(list.ends, 1, &r.b.ledger); err != nil {
+		if list.Ends, err = roomFor(list.Ends, 1, &r.b.ledger); err != nil {
 			return err
 		}
-		list.add(text)
+		list.Add(text)
 	}
 	return nil
 }
 
 // chooseKey returns the field by which links name nodes, or nil if they give positions.
 func (r *nodeLinkReader) chooseKey() (*packed, error) {
-	b, listed := r.b, len(r.keys[0].ends)
+	b, listed := r.b, len(r.keys[0].Ends)
 	if err := b.reserve(int64(b.nodes())); err != nil {
 		return nil, err
 	}
@@ -237,7 +237,7 @@ func (r *nodeLinkReader) chooseKey() (*packed, error) {
 		clear(seen)
 		found := 0
 		for at := range listed {
-			if node, named := b.lookup(r.keys[i].at(at)); named && !seen[node] {
+			if node, named := b.lookup(r.keys[i].At(at)); named && !seen[node] {
 				seen[node] = true
 				found++
 			}
@@ -250,7 +250,7 @@ func (r *nodeLinkReader) chooseKey() (*packed, error) {
 		}
 	}
 	for node := range b.nodes() {
-		if position, ok := parseNumber(b.table.ids.at(node)); ok && int(position) < listed {
+		if position, ok := parseNumber(b.table.ids.At(node)); ok && int(position) < listed {
 			continue
 		}
 		if best == nil {
@@ -264,7 +264,7 @@ func (r *nodeLinkReader) chooseKey() (*packed, error) {
 
 // declareNodes numbers the nodes afresh, in the order of their list.
 func (r *nodeLinkReader) declareNodes() error {
-	b, listed := r.b, len(r.keys[0].ends)
+	b, listed := r.b, len(r.keys[0].Ends)
 	if listed == 0 {
 		return nil
 	}
@@ -278,7 +278,7 @@ func (r *nodeLinkReader) declareNodes() error {
 	for at := range listed {
 		if key == nil {
 			id = strconv.AppendInt(id[:0], int64(at), 10)
-		} else if id = key.at(at); len(id) == 0 {
+		} else if id = key.At(at); len(id) == 0 {
 			return errorAt(0, CodeInvalid, "node %d of the list lacks the field by which links name the others: give it one", at+1)
 		}
 		node, err := r.sheet.declareNode(id)
@@ -289,10 +289,10 @@ func (r *nodeLinkReader) declareNodes() error {
 			return err
 		}
 	}
-	nodes, err := roomFor([]int32(nil), len(linked.ends), &b.ledger)
-	for at := 0; err == nil && at < len(linked.ends); at++ {
+	nodes, err := roomFor([]int32(nil), len(linked.Ends), &b.ledger)
+	for at := 0; err == nil && at < len(linked.Ends); at++ {
 		nodes = nodes[:at+1]
-		nodes[at], err = b.node(linked.at(at))
+		nodes[at], err = b.node(linked.At(at))
 	}
 	if err != nil {
 		return err
@@ -306,8 +306,8 @@ func (r *nodeLinkReader) declareNodes() error {
 // label returns a listed node's label or name. Where links give positions, its id serves too.
 func (r *nodeLinkReader) label(at int, key *packed) []byte {
 	for i, name := range slices.Backward(nodeLinkKeys[:]) {
-		if list := &r.keys[i]; list != key && len(list.at(at)) > 0 && (key == nil || labelRank([]byte(name)) > 0) {
-			return list.at(at)
+		if list := &r.keys[i]; list != key && len(list.At(at)) > 0 && (key == nil || labelRank([]byte(name)) > 0) {
+			return list.At(at)
 		}
 	}
 	return nil

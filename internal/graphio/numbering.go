@@ -14,13 +14,12 @@ import (
 
 // names gives every node its final number, and leaves those in the batches.
 func (b *builder) names() (*Names, error) {
-	if err := b.reserve(b.table.ids.size() + b.labels.size()); err != nil {
+	if err := b.reserve(b.table.ids.Size() + b.labels.Size()); err != nil {
 		return nil, err
 	}
-	names := &Names{
-		numbered: b.declared, first: 1,
-		texts: packed{bytes: slices.Clone(b.table.ids.bytes), ends: slices.Clone(b.table.ids.ends)},
-	}
+	names := &Names{}
+	names.Numbered, names.First = b.declared, 1
+	names.Texts = packed{Bytes: slices.Clone(b.table.ids.Bytes), Ends: slices.Clone(b.table.ids.Ends)}
 	if !b.byReference {
 		return names, b.attachLabels(names)
 	}
@@ -42,7 +41,7 @@ func (b *builder) names() (*Names, error) {
 func (b *builder) attachLabels(names *Names) error {
 	differ := false
 	for node, position := range b.labelOf {
-		if position > 0 && string(b.labels.at(int(position-1))) != b.name(int32(node)) {
+		if position > 0 && string(b.labels.At(int(position-1))) != b.name(int32(node)) {
 			differ = true
 			break
 		}
@@ -53,13 +52,13 @@ func (b *builder) attachLabels(names *Names) error {
 	if err := b.reserve(8 * int64(names.Len())); err != nil {
 		return err
 	}
-	names.labels = packed{bytes: make([]byte, 0, len(b.labels.bytes)), ends: make([]int64, 0, names.Len())}
+	names.Labels = packed{Bytes: make([]byte, 0, len(b.labels.Bytes)), Ends: make([]int64, 0, names.Len())}
 	for node := range names.Len() {
 		var label []byte
 		if node < len(b.labelOf) && b.labelOf[node] > 0 {
-			label = b.labels.at(int(b.labelOf[node] - 1))
+			label = b.labels.At(int(b.labelOf[node] - 1))
 		}
-		names.labels.add(label)
+		names.Labels.Add(label)
 	}
 	return nil
 }
@@ -86,13 +85,13 @@ func (b *builder) numberDense(team *parallel.Team, lists []graph.Batch, names *N
 	count := int32(0)
 	for i, word := range seen {
 		if count == 0 {
-			names.first = int32(64*i+bits.TrailingZeros64(word)) & (1<<31 - 1)
+			names.First = int32(64*i+bits.TrailingZeros64(word)) & (1<<31 - 1)
 		}
 		before[i] = count
 		count += int32(bits.OnesCount64(word))
 	}
-	names.numbered = int(count)
-	if first := names.first; count == 0 || first+count-1 == b.largest {
+	names.Numbered = int(count)
+	if first := names.First; count == 0 || first+count-1 == b.largest {
 		if first != 0 || names.Len() > int(count) {
 			eachList(team, lists, func(ends []int32) {
 				renumber(ends, count, func(number int32) int32 { return number - first })
@@ -103,10 +102,10 @@ func (b *builder) numberDense(team *parallel.Team, lists []graph.Batch, names *N
 	if err := b.reserve(4 * int64(count)); err != nil {
 		return err
 	}
-	names.first, names.numbers = 0, make([]int32, 0, count)
+	names.First, names.Numbers = 0, make([]int32, 0, count)
 	for i, word := range seen {
 		for ; word != 0; word &= word - 1 {
-			names.numbers = append(names.numbers, int32(64*i+bits.TrailingZeros64(word)))
+			names.Numbers = append(names.Numbers, int32(64*i+bits.TrailingZeros64(word)))
 		}
 	}
 	eachList(team, lists, func(ends []int32) {
@@ -204,7 +203,7 @@ func (b *builder) numberSparse(team *parallel.Team, lists []graph.Batch, names *
 	for rank, number := range numbers {
 		table.set(number, rank)
 	}
-	names.numbered, names.first, names.numbers = len(numbers), 0, numbers
+	names.Numbered, names.First, names.Numbers = len(numbers), 0, numbers
 	eachList(team, lists, func(ends []int32) {
 		for run := range table.fetched(ends) {
 			renumber(run, int32(len(numbers)), func(number int32) int32 { return int32(*table.slot(number)) })

@@ -21,6 +21,9 @@ type Options struct {
 	Source, Target, Weight     string
 	Repeats                    string
 	SourcePrefix, TargetPrefix string
+	Negative                   string // NegativeDrop, or empty to refuse negative weights
+	Directed, Bipartite        *bool
+	Sheet                      string // of a workbook
 }
 
 // Values of options that are no names from the file.
@@ -29,12 +32,13 @@ const (
 	NoComment    = "none"
 	RepeatsOnce  = "once"
 	RepeatsCount = "count"
+	NegativeDrop = "drop"
 )
 
 // OptionNames lists what Options.Set takes.
 var OptionNames = []string{
 	"input", "header", "comment", "delimiter", "charset", "source", "target", "weight", "repeats",
-	"source_prefix", "target_prefix",
+	"source_prefix", "target_prefix", "negative", "directed", "bipartite", "sheet",
 }
 
 var delimiterNames = map[string]string{"comma": ",", "tab": "\t", `\t`: "\t", "semicolon": ";", "space": " ", "pipe": "|"}
@@ -53,7 +57,18 @@ func (o *Options) Set(name, value string) error {
 		}
 		return setOnce(&o.Input, name, lower)
 	case "header":
-		return o.setHeader(lower)
+		return setSwitch(&o.Header, name, lower)
+	case "directed":
+		return setSwitch(&o.Directed, name, lower)
+	case "bipartite":
+		return setSwitch(&o.Bipartite, name, lower)
+	case "sheet":
+		return setOnce(&o.Sheet, name, value)
+	case "negative":
+		if lower != NegativeDrop {
+			return errorAt(0, CodeOption, "negative %q is unknown: use drop", value)
+		}
+		return setOnce(&o.Negative, name, lower)
 	case "comment":
 		if lower == "" || lower == NoComment || lower == "false" {
 			value = NoComment
@@ -92,15 +107,15 @@ func (o *Options) Set(name, value string) error {
 	return errorAt(0, CodeOption, "%s is not an option of reading", excerpt(name))
 }
 
-func (o *Options) setHeader(value string) error {
-	header := value == "true" || value == "1"
-	if !header && value != "false" && value != "0" {
-		return errorAt(0, CodeOption, "header is %q: use true or false", value)
+func setSwitch(field **bool, name, value string) error {
+	on := value == "true" || value == "1"
+	if !on && value != "false" && value != "0" {
+		return errorAt(0, CodeOption, "%s is %q: use true or false", name, value)
 	}
-	if o.Header != nil && *o.Header != header {
-		return errorAt(0, CodeOption, "header is given as both true and false: give it once")
+	if *field != nil && **field != on {
+		return errorAt(0, CodeOption, "%s is given as both true and false: give it once", name)
 	}
-	o.Header = &header
+	*field = &on
 	return nil
 }
 

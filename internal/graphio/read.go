@@ -13,6 +13,9 @@ import (
 type Config struct {
 	Options Options
 	Limits  Limits
+	// NextPart, if not nil, is called once the body is read, and again until it returns io.EOF. It gives the further
+	// files of a Parquet data set. A further file after any other format is refused.
+	NextPart func() (io.Reader, error)
 	// FormTyped says that the body was sent as application/x-www-form-urlencoded, as curl sends everything.
 	FormTyped bool
 	// Size is the body's declared length, if it is positive.

@@ -14,11 +14,11 @@ import (
 
 // noteTwins points out the first id that another program seems to have rewritten. Ids stay as they are.
 func (b *builder) noteTwins(names *Names) error {
-	for at := range names.texts.ends {
+	for at := range names.Texts.Ends {
 		if at%batchRows == 0 && b.ctx.Err() != nil {
 			return b.canceled()
 		}
-		id := names.texts.at(at)
+		id := names.Texts.At(at)
 		if id[0] <= '9' && bytes.Contains(id, []byte("E+")) && roundedNumber.Match(id) {
 			b.note("The id %s looks like a number that a spreadsheet has rounded, which can merge nodes. Format the column as text before saving it.", excerpt(id))
 			return nil

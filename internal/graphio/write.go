@@ -58,7 +58,7 @@ func WriteLabels(ctx context.Context, w io.Writer, labels Labels, out Output) er
 				dst = appendProbability(append(dst, confidence...), labels.Confidence[u])
 			}
 			if names.HasLabels() {
-				dst = t.appendText(append(dst, label...), names.labels.at(int(u)))
+				dst = t.appendText(append(dst, label...), names.Labels.At(int(u)))
 			}
 			dst = append(dst, t.rowEnd...)
 		}
@@ -259,8 +259,8 @@ func (t *table) write(ctx context.Context, w io.Writer, count, grain int, format
 
 func (t *table) appendID(dst []byte, names *Names, node int32) []byte {
 	switch {
-	case int(node) >= names.numbered:
-		return t.appendText(dst, names.texts.at(int(node)-names.numbered))
+	case int(node) >= names.Numbered:
+		return t.appendText(dst, names.Texts.At(int(node)-names.Numbered))
 	case t.Encoding == CSV:
 		return names.AppendID(dst, node)
 	}

@@ -1,4 +1,4 @@
-package graphio
+package dataset
 
 import (
 	"encoding/binary"
@@ -7,50 +7,57 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"strconv"
 	"sync"
 )
 
 // Names gives each node its id and display name. It is immutable and safe to share.
-//
-// The first nodes have plain numbers as ids, ascending, and the others have text.
 type Names struct {
-	numbered int
-	first    int32   // the id of node 0, if the numbers are consecutive
-	numbers  []int32 // nil if they are consecutive
-	texts    packed
-	labels   packed // by node, or empty
+	NameLists
 
 	indexOnce sync.Once
-	index     []int32 // a hash table of positions in texts, plus one
+	index     []int32 // a hash table of positions in Texts, plus one
 }
 
-// packed is a list of strings without a pointer for each.
-type packed struct {
-	bytes []byte
-	ends  []int64
+// NameLists are what Names consist of. The first nodes have plain numbers as ids, ascending, and the others have text.
+type NameLists struct {
+	Numbered int     // how many nodes have numbers
+	First    int32   // the id of node 0, if the numbers are consecutive
+	Numbers  []int32 // nil if they are consecutive
+	Texts    Strings
+	Labels   Strings // by node, or empty
 }
 
-func (p *packed) at(i int) []byte {
+// Strings is a list of strings without a pointer for each.
+type Strings struct {
+	Bytes []byte
+	Ends  []int64
+}
+
+// At returns string i, which the caller must not change.
+func (s *Strings) At(i int) []byte {
 	if i == 0 {
-		return p.bytes[:p.ends[0]]
+		return s.Bytes[:s.Ends[0]]
 	}
-	return p.bytes[p.ends[i-1]:p.ends[i]]
+	return s.Bytes[s.Ends[i-1]:s.Ends[i]]
 }
 
-func (p *packed) add(text []byte) {
-	p.bytes = append(p.bytes, text...)
-	p.ends = append(p.ends, int64(len(p.bytes)))
+// Add appends a copy of the text.
+func (s *Strings) Add(text []byte) {
+	s.Bytes = append(s.Bytes, text...)
+	s.Ends = append(s.Ends, int64(len(s.Bytes)))
 }
 
-func (p *packed) size() int64 { return int64(len(p.bytes)) + 8*int64(len(p.ends)) }
+// Size is the memory that the strings fill.
+func (s *Strings) Size() int64 { return int64(len(s.Bytes)) + 8*int64(len(s.Ends)) }
 
 var hashSeed = maphash.MakeSeed()
 
 // NumberedNames names n nodes 0 to n-1, at no cost in memory.
-func NumberedNames(n int) *Names { return &Names{numbered: n} }
+func NumberedNames(n int) *Names { return &Names{NameLists: NameLists{Numbered: n}} }
 
 // Len is the number of nodes.
-func (n *Names) Len() int { return n.numbered + len(n.texts.ends) }
+func (n *Names) Len() int { return n.Numbered + len(n.Texts.Ends) }
 
 // ID returns the id that the file's edges use for a node.
 func (n *Names) ID(node int32) string { return string(n.AppendID(nil, node)) }
@@ -58,28 +65,28 @@ func (n *Names) ID(node int32) string { return string(n.AppendID(nil, node)) }
 // AppendID appends a node's id to dst.
 func (n *Names) AppendID(dst []byte, node int32) []byte {
 	switch {
-	case int(node) >= n.numbered:
-		return append(dst, n.texts.at(int(node)-n.numbered)...)
-	case n.numbers != nil:
-		return appendNumber(dst, n.numbers[node])
+	case int(node) >= n.Numbered:
+		return append(dst, n.Texts.At(int(node)-n.Numbered)...)
+	case n.Numbers != nil:
+		return strconv.AppendInt(dst, int64(n.Numbers[node]), 10)
 	}
-	return appendNumber(dst, n.first+node)
+	return strconv.AppendInt(dst, int64(n.First+node), 10)
 }
 
 // HasLabels reports whether the file gave display names.
-func (n *Names) HasLabels() bool { return len(n.labels.ends) > 0 }
+func (n *Names) HasLabels() bool { return len(n.Labels.Ends) > 0 }
 
 // Label returns a node's display name, or "" if it has none.
 func (n *Names) Label(node int32) string {
 	if !n.HasLabels() {
 		return ""
 	}
-	return string(n.labels.at(int(node)))
+	return string(n.Labels.At(int(node)))
 }
 
 // Lookup finds the node that has an id. The first search for text builds an index.
 func (n *Names) Lookup(id string) (node int32, found bool) {
-	if number, ok := parseNumber(id); ok {
+	if number, ok := ParseNumber(id); ok {
 		if node, found = n.lookupNumber(number); found {
 			return node, true
 		}
@@ -89,10 +96,10 @@ func (n *Names) Lookup(id string) (node int32, found bool) {
 
 // Find is like Lookup, for the id that a node has among other names.
 func (n *Names) Find(other *Names, node int32) (own int32, found bool) {
-	if int(node) < other.numbered {
-		number := other.first + node
-		if other.numbers != nil {
-			number = other.numbers[node]
+	if int(node) < other.Numbered {
+		number := other.First + node
+		if other.Numbers != nil {
+			number = other.Numbers[node]
 		}
 		if own, found = n.lookupNumber(number); found {
 			return own, true
@@ -103,10 +110,10 @@ func (n *Names) Find(other *Names, node int32) (own int32, found bool) {
 }
 
 func (n *Names) lookupNumber(number int32) (node int32, found bool) {
-	at := int(number) - int(n.first)
-	found = at >= 0 && at < n.numbered
-	if n.numbers != nil {
-		at, found = slices.BinarySearch(n.numbers, number)
+	at := int(number) - int(n.First)
+	found = at >= 0 && at < n.Numbered
+	if n.Numbers != nil {
+		at, found = slices.BinarySearch(n.Numbers, number)
 	}
 	return int32(at), found
 }
@@ -115,20 +122,20 @@ func (n *Names) lookupText(id string) (node int32, found bool) {
 	n.indexOnce.Do(n.buildIndex)
 	mask := uint64(len(n.index) - 1)
 	for slot := maphash.String(hashSeed, id) & mask; n.index[slot] != 0; slot = (slot + 1) & mask {
-		if at := int(n.index[slot] - 1); string(n.texts.at(at)) == id {
-			return int32(n.numbered + at), true
+		if at := int(n.index[slot] - 1); string(n.Texts.At(at)) == id {
+			return int32(n.Numbered + at), true
 		}
 	}
 	return 0, false
 }
 
-func (n *Names) indexSlots() int { return 1 << bits.Len(uint(len(n.texts.ends)*3/2)) }
+func (n *Names) indexSlots() int { return 1 << bits.Len(uint(len(n.Texts.Ends)*3/2)) }
 
 func (n *Names) buildIndex() {
 	n.index = make([]int32, n.indexSlots())
 	mask := uint64(len(n.index) - 1)
-	for at := range n.texts.ends {
-		slot := maphash.Bytes(hashSeed, n.texts.at(at)) & mask
+	for at := range n.Texts.Ends {
+		slot := maphash.Bytes(hashSeed, n.Texts.At(at)) & mask
 		for n.index[slot] != 0 {
 			slot = (slot + 1) & mask
 		}
@@ -139,7 +146,7 @@ func (n *Names) buildIndex() {
 // Bytes is the memory that the names hold once their index is built.
 func (n *Names) Bytes() int64 {
 	const fixedBytes = 192
-	return 4*int64(len(n.numbers)+n.indexSlots()) + n.texts.size() + n.labels.size() + fixedBytes
+	return 4*int64(len(n.Numbers)+n.indexSlots()) + n.Texts.Size() + n.Labels.Size() + fixedBytes
 }
 
 // namesVersion starts the stored form. Unsigned varints follow:
@@ -150,22 +157,22 @@ const namesVersion = 1
 
 // MarshalBinary returns the stored form, which every later version reads.
 func (n *Names) MarshalBinary() ([]byte, error) {
-	out := append(make([]byte, 0, 32+2*len(n.numbers)+int(n.texts.size()+n.labels.size())), namesVersion)
+	out := append(make([]byte, 0, 32+2*len(n.Numbers)+int(n.Texts.Size()+n.Labels.Size())), namesVersion)
 	put := func(value int64) { out = binary.AppendUvarint(out, uint64(value)) }
-	put(int64(n.numbered))
-	put(int64(n.first))
-	put(int64(len(n.numbers)))
+	put(int64(n.Numbered))
+	put(int64(n.First))
+	put(int64(len(n.Numbers)))
 	previous := int32(0)
-	for _, number := range n.numbers {
+	for _, number := range n.Numbers {
 		put(int64(number - previous))
 		previous = number
 	}
-	for _, list := range []*packed{&n.texts, &n.labels} {
-		put(int64(len(list.ends)))
-		for i := range list.ends {
-			put(int64(len(list.at(i))))
+	for _, list := range []*Strings{&n.Texts, &n.Labels} {
+		put(int64(len(list.Ends)))
+		for i := range list.Ends {
+			put(int64(len(list.At(i))))
 		}
-		out = append(out, list.bytes...)
+		out = append(out, list.Bytes...)
 	}
 	return out, nil
 }
@@ -188,36 +195,36 @@ func (n *Names) UnmarshalBinary(data []byte) error {
 		data = data[size:]
 		return int(value)
 	}
-	n.numbered = take(math.MaxInt32)
-	n.first = int32(take(math.MaxInt32 - n.numbered))
+	n.Numbered = take(math.MaxInt32)
+	n.First = int32(take(math.MaxInt32 - n.Numbered))
 	if count := take(len(data)); count > 0 {
-		n.numbers = make([]int32, count)
+		n.Numbers = make([]int32, count)
 		number := 0
-		for i := range n.numbers {
+		for i := range n.Numbers {
 			number += take(math.MaxInt32 - number)
-			n.numbers[i] = int32(number)
+			n.Numbers[i] = int32(number)
 		}
 	}
-	for _, list := range []*packed{&n.texts, &n.labels} {
-		list.ends = make([]int64, take(len(data)))
+	for _, list := range []*Strings{&n.Texts, &n.Labels} {
+		list.Ends = make([]int64, take(len(data)))
 		size := 0
-		for i := range list.ends {
+		for i := range list.Ends {
 			size += take(len(data))
-			list.ends[i] = int64(size)
+			list.Ends[i] = int64(size)
 		}
 		if size > len(data) {
 			return errDamagedNames
 		}
-		list.bytes, data = slices.Clone(data[:size]), data[size:]
+		list.Bytes, data = slices.Clone(data[:size]), data[size:]
 	}
-	if !intact || len(data) > 0 || n.numbers != nil && len(n.numbers) != n.numbered || n.HasLabels() && len(n.labels.ends) != n.Len() {
+	if !intact || len(data) > 0 || n.Numbers != nil && len(n.Numbers) != n.Numbered || n.HasLabels() && len(n.Labels.Ends) != n.Len() {
 		return errDamagedNames
 	}
 	return nil
 }
 
-// parseNumber reads an id that is the one way to write a number below 2³¹-1: digits, without a leading zero.
-func parseNumber[T string | []byte](id T) (int32, bool) {
+// ParseNumber reads an id that is the one way to write a number below 2³¹-1: digits, without a leading zero.
+func ParseNumber[T string | []byte](id T) (int32, bool) {
 	if len(id) == 0 || len(id) > 10 || id[0] == '0' && len(id) > 1 {
 		return 0, false
 	}
