@@ -134,7 +134,7 @@ func TestBadRequestsAreExplainedAndLeaveNothing(t *testing.T) {
 		{"tau=NaN", cliques, 400, "invalid_option", "finite"},
 		{"seed=-1", cliques, 400, "invalid_option", "seed"},
 		{"refine=maybe", cliques, 400, "invalid_option", "true"},
-		{"method=louvain", cliques, 400, "invalid_option", "regularized"},
+		{"method=louvain", cliques, 400, "invalid_option", "method=modularity"},
 		{"method=bisection&k=3", cliques, 400, "invalid_option", "bisection"},
 		{"charset=klingon", cliques, 400, "invalid_option", "charset"},
 		{"source_prefix=50%", cliques, 400, "invalid_query", "%25"},

@@ -11,7 +11,7 @@ const module = "github.com/eigencut/eigencut"
 
 // layers run from the bottom up. A package may import from its own layer and those below.
 var layers = []string{
-	"internal/engine", "internal/planted", "internal/theory", "internal/knn", "internal/dataset", "internal/table",
+	"internal/engine", "internal/planted", "internal/theory", "internal/knn", "internal/dataset", "internal/table", "internal/jsonrequest",
 	"internal/graphio", "internal/result", "internal/options", "internal/pipeline", "internal/job", "internal/store", "internal/admission", "internal/blobs", "internal/catalog",
 	"internal/worker", "internal/service", "internal/metrics", "api", "cmd",
 }

@@ -1,0 +1,111 @@
+package pipeline
+
+import (
+	"math"
+
+	"github.com/eigencut/eigencut/internal/dataset"
+	"github.com/eigencut/eigencut/internal/engine"
+	"github.com/eigencut/eigencut/internal/engine/graph"
+	"github.com/eigencut/eigencut/internal/planted"
+	"github.com/eigencut/eigencut/internal/result"
+)
+
+// A Need is what a run takes.
+type Need struct {
+	// Work stands for running time, in edges or their equivalent.
+	Work int64
+	// WorkingBytes is the peak memory beside the Source and Previous.
+	WorkingBytes int64
+	// OutputBytes is the memory that the clustering will hold.
+	OutputBytes int64
+}
+
+// An Outline is all that a need depends on, of a source. It is known without loading a stored graph.
+type Outline struct {
+	Shape      graph.Shape
+	Components int // that have edges
+	NameBytes  int64
+	Plan       *planted.Plan // set if the graph is yet to be drawn
+}
+
+// Outline describes the source. The seed serves a model without its own. The error is a *planted.ModelError.
+func (s Source) Outline(seed uint64) (Outline, error) {
+	if s.Dataset != nil {
+		return OutlineOf(s.Dataset), nil
+	}
+	plan, err := s.Model.Plan(seed)
+	if err != nil {
+		return Outline{}, err
+	}
+	return Outline{Shape: plan.Shape(), Plan: plan}, nil
+}
+
+// OutlineOf describes a graph.
+func OutlineOf(d *dataset.Dataset) Outline {
+	return Outline{Shape: d.Graph.Shape(), Components: d.Graph.Components(), NameBytes: d.Names.Bytes()}
+}
+
+// Bytes is the memory that the source holds.
+func (s Source) Bytes() int64 {
+	const modelBytes = 256
+	if s.Dataset != nil {
+		return s.Dataset.Bytes()
+	}
+	return modelBytes + 8*listEntries(s.Model)
+}
+
+func listEntries(model *planted.Model) int64 {
+	entries := len(model.Sizes)
+	if model.D != nil {
+		entries += len(model.D.List)
+	}
+	return int64(entries)
+}
+
+// beyondAnyMemory is a number of coordinates past which counting their bytes could overflow.
+const beyondAnyMemory = 1 << 48
+
+// Need works out what Run takes. warm says that it starts from an earlier clustering.
+func (o Outline) Need(options engine.Options, warm bool) Need {
+	const communityBytes, fixedBytes = 184, 1024
+	nodes := int64(o.Shape.Nodes)
+	// A k left to the engine is unknown. Too low a guess lets a store run over a little, and refuses nothing.
+	communities := int64(o.Components) + int64(math.Sqrt(float64(nodes)))
+	width := int64(16)
+	if options.K != nil {
+		options.K = new(min(*options.K, o.Shape.Nodes)) // more is the engine's to refuse, and takes no memory
+		communities, width = int64(*options.K), int64(*options.K)
+	}
+	if nodes*width > beyondAnyMemory {
+		return Need{Work: beyondAnyMemory, WorkingBytes: 4 * beyondAnyMemory}
+	}
+	var previousBytes int64
+	if warm {
+		options.Previous = &engine.Previous{}
+		previousBytes = 4 * nodes
+	}
+	need := Need{
+		Work:         o.Shape.Edges + nodes*width,
+		WorkingBytes: previousBytes + max(engine.WorkingBytes(o.Shape, options), result.ScoringBytesPerNode*nodes),
+		OutputBytes:  o.NameBytes + 8*nodes + communityBytes*communities + fixedBytes,
+	}
+	if options.Embedding {
+		need.OutputBytes += 4 * nodes * width
+	}
+	if o.Plan != nil {
+		drawing := DrawNeed(o.Plan)
+		need.WorkingBytes = max(drawing.WorkingBytes, drawing.OutputBytes+need.WorkingBytes)
+	}
+	return need
+}
+
+// DrawNeed is what Draw takes. Its output is the graph with its planted labels, which its working memory includes.
+func DrawNeed(plan *planted.Plan) Need {
+	const entryBytes, fixedBytes = 16, 1024
+	shape := plan.Shape()
+	return Need{
+		Work:         shape.Edges + int64(plan.Nodes),
+		WorkingBytes: plan.DrawBytes() + entryBytes*int64(cap(plan.Levels)+cap(plan.Groups)),
+		OutputBytes:  shape.Bytes() + 4*int64(plan.Nodes) + fixedBytes,
+	}
+}

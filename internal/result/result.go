@@ -1,0 +1,50 @@
+// Package result answers questions about a clustering, in terms of the user's own node ids.
+// It knows nothing of where the clustering is kept, or of who is asking.
+package result
+
+import (
+	"fmt"
+
+	"github.com/eigencut/eigencut/internal/dataset"
+	"github.com/eigencut/eigencut/internal/engine"
+)
+
+// A Clustering is the engine's result with the names of its nodes. It does not hold the graph.
+type Clustering struct {
+	Result *engine.Result
+	Names  *dataset.Names
+	// Memory accounts for what questions allocate. Where it is nil, they allocate freely.
+	Memory Memory
+}
+
+// Memory is how a server keeps questions within its limit.
+type Memory interface {
+	// Reserve is called before memory is taken. Its error ends the question.
+	Reserve(bytes int64) error
+	// Index returns the clustering's index, which questions may share.
+	Index() (*Index, error)
+}
+
+// Bytes is the memory that the clustering holds.
+func (c *Clustering) Bytes() int64 { return c.Result.Bytes() + c.Names.Bytes() }
+
+func (c *Clustering) reserve(bytes int64) error {
+	if c.Memory == nil {
+		return nil
+	}
+	return c.Memory.Reserve(bytes)
+}
+
+func (c *Clustering) index() (*Index, error) {
+	if c.Memory == nil {
+		return NewIndex(c.Result), nil
+	}
+	return c.Memory.Index()
+}
+
+// An InvalidError reports a question that is wrong in itself.
+type InvalidError struct{ Detail string }
+
+func (e *InvalidError) Error() string { return e.Detail }
+
+func invalid(format string, args ...any) error { return &InvalidError{fmt.Sprintf(format, args...)} }

@@ -1,0 +1,149 @@
+package result
+
+import (
+	"iter"
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/eigencut/eigencut/internal/dataset"
+	"github.com/eigencut/eigencut/internal/engine"
+	"github.com/eigencut/eigencut/internal/engine/graph"
+	"github.com/eigencut/eigencut/internal/table"
+)
+
+// Each column of each table is declared here once, and every format then has it.
+
+// Nodes returns all the nodes, as rows.
+func (c *Clustering) Nodes() table.Rows[int32] { return table.Count(c.Names.Len()) }
+
+// Labels is the table of the nodes' communities.
+func (c *Clustering) Labels(nodes table.Rows[int32]) table.Table {
+	r, names := c.Result, c.Names
+	columns := []table.Column[int32]{
+		nodeColumn(names),
+		table.Ints("community", func(node int32) int64 { return int64(r.Labels[node]) }),
+	}
+	if r.Confidence != nil {
+		columns = append(columns, table.Probabilities("confidence", func(node int32) float32 { return r.Confidence[node] }))
+	}
+	return table.New(nodes, append(columns, nameColumns(names)...)...)
+}
+
+// Embedding is the table of the nodes' spectral coordinates, which the result must have.
+func (c *Clustering) Embedding(nodes table.Rows[int32]) table.Table {
+	width, all := c.Result.Embedding.Dimensions, c.Result.Embedding.Coordinates
+	coordinates := func(node int32) []float32 { return all[int(node)*width:][:width] }
+	return table.New(nodes, nodeColumn(c.Names), table.Vectors("coordinates", width, coordinates))
+}
+
+// Communities is the table that describes some of the result's communities.
+func (c *Clustering) Communities(communities table.Rows[engine.Community]) table.Table {
+	type row = engine.Community
+	return table.New(communities,
+		table.Ints("community", func(r row) int64 { return int64(r.Number) }),
+		table.Ints("size", func(r row) int64 { return int64(r.Size) }),
+		table.Floats("volume", func(r row) float64 { return r.Volume }),
+		table.Floats("inner_weight", func(r row) float64 { return r.InnerWeight }),
+		table.Floats("cut_weight", func(r row) float64 { return r.CutWeight }),
+		table.Floats("conductance", func(r row) float64 { return r.Conductance }),
+		table.Floats("mean_confidence", func(r row) float64 { return orMissing(r.MeanConfidence) }),
+		table.IDLists("central", func(r row) []table.ID { return idsOf(c.Names, r.Central) }),
+	)
+}
+
+// Nodes is the table of a graph's nodes, without communities.
+func Nodes(d *dataset.Dataset) table.Table {
+	columns := append([]table.Column[int32]{nodeColumn(d.Names)}, nameColumns(d.Names)...)
+	return table.New(table.Count(d.Names.Len()), columns...)
+}
+
+// Truth is the table of a generated graph's planted communities.
+func Truth(d *dataset.Dataset) table.Table {
+	planted := Clustering{Result: &engine.Result{Labels: d.Truth}, Names: d.Names}
+	return planted.Labels(planted.Nodes())
+}
+
+// Edges is the table of a graph's edges, each once. In JSON an edge is an array, as a request gives it.
+func Edges(d *dataset.Dataset) table.Table { return edgeTable(d, edgeRows(d.Graph)) }
+
+// SampledEdgeBytes is the memory that EdgeSample takes for each edge.
+const SampledEdgeBytes = 64
+
+// EdgeSample is Edges for at most count edges, drawn uniformly.
+func EdgeSample(d *dataset.Dataset, count int) table.Table {
+	if int64(count) >= d.Graph.Shape().Edges {
+		return Edges(d)
+	}
+	return edgeTable(d, table.List(slices.Collect(d.Graph.SampleEdges(count))))
+}
+
+func edgeTable(d *dataset.Dataset, edges table.Rows[graph.Edge]) table.Table {
+	columns := []table.Column[graph.Edge]{
+		table.IDs("source", func(edge graph.Edge) table.ID { return idOf(d.Names, edge.U) }),
+		table.IDs("target", func(edge graph.Edge) table.ID { return idOf(d.Names, edge.V) }),
+	}
+	if d.Graph.Weights != nil {
+		columns = append(columns, table.Floats("weight", func(edge graph.Edge) float64 { return edge.Weight }))
+	}
+	return table.NewTuples(edges, columns...)
+}
+
+// edgeRows are positioned by the adjacency's entries and not by nodes, so that a hub makes no part huge.
+// The entries below the diagonal are the rows.
+func edgeRows(g *graph.Graph) table.Rows[graph.Edge] {
+	return table.Rows[graph.Edge]{Span: len(g.Adj), Range: func(lo, hi int) iter.Seq[graph.Edge] {
+		return func(yield func(graph.Edge) bool) {
+			row := sort.Search(g.Len(), func(row int) bool { return g.Start[row+1] > int64(lo) })
+			for at := int64(lo); at < int64(hi); at++ {
+				for g.Start[row+1] <= at {
+					row++
+				}
+				if int(g.Adj[at]) >= row {
+					continue
+				}
+				u, v := g.Node[row], g.Node[g.Adj[at]]
+				if !yield(graph.Edge{U: min(u, v), V: max(u, v), Weight: g.Weight(at)}) {
+					return
+				}
+			}
+		}
+	}}
+}
+
+func nodeColumn(names *dataset.Names) table.Column[int32] {
+	return table.IDs("node", func(node int32) table.ID { return idOf(names, node) })
+}
+
+// nameColumns holds the display names, if the file gave any.
+func nameColumns(names *dataset.Names) []table.Column[int32] {
+	if !names.HasLabels() {
+		return nil
+	}
+	return []table.Column[int32]{table.Texts("label", func(node int32) []byte { return names.Labels.At(int(node)) })}
+}
+
+func idOf(names *dataset.Names, node int32) table.ID {
+	switch {
+	case int(node) >= names.Numbered:
+		return table.ID{Number: -1, Text: names.Texts.At(int(node) - names.Numbered)}
+	case names.Numbers != nil:
+		return table.ID{Number: int64(names.Numbers[node])}
+	}
+	return table.ID{Number: int64(names.First + node)}
+}
+
+func idsOf(names *dataset.Names, nodes []int32) []table.ID {
+	ids := make([]table.ID, len(nodes))
+	for i, node := range nodes {
+		ids[i] = idOf(names, node)
+	}
+	return ids
+}
+
+func orMissing(value *float64) float64 {
+	if value == nil {
+		return math.NaN()
+	}
+	return *value
+}

@@ -1,0 +1,126 @@
+package table
+
+import (
+	"math"
+	"strconv"
+)
+
+// An ID names a node: by Number if that is 0 or more, and otherwise by Text.
+// Text formats write both kinds as text. A typed format can keep the numbers.
+type ID struct {
+	Number int64
+	Text   []byte
+}
+
+type kind int
+
+const (
+	intKind kind = iota
+	floatKind
+	probabilityKind
+	textKind
+	idKind
+	idListKind
+	vectorKind
+)
+
+// A Column gives each row of type R a value. Only the function of its kind is set, and is safe for concurrent use.
+type Column[R any] struct {
+	name string
+	kind kind
+
+	integer     func(R) int64
+	float       func(R) float64
+	probability func(R) float32
+	text        func(R) []byte
+	id          func(R) ID
+	idList      func(R) []ID
+	vector      func(R) []float32
+	width       int // of each vector
+}
+
+// Ints is a column of whole numbers.
+func Ints[R any](name string, value func(R) int64) Column[R] {
+	return Column[R]{name: name, kind: intKind, integer: value}
+}
+
+// Floats is a column of finite numbers. NaN stands for a missing value.
+func Floats[R any](name string, value func(R) float64) Column[R] {
+	return Column[R]{name: name, kind: floatKind, float: value}
+}
+
+// Probabilities is a column of numbers from 0 to 1, which are written as RoundProbability gives them.
+func Probabilities[R any](name string, value func(R) float32) Column[R] {
+	return Column[R]{name: name, kind: probabilityKind, probability: value}
+}
+
+// Texts is a column of valid UTF-8.
+func Texts[R any](name string, value func(R) []byte) Column[R] {
+	return Column[R]{name: name, kind: textKind, text: value}
+}
+
+// IDs is a column of node ids.
+func IDs[R any](name string, value func(R) ID) Column[R] {
+	return Column[R]{name: name, kind: idKind, id: value}
+}
+
+// IDLists is a column of ranked lists of node ids. CSV holds the first of each list.
+func IDLists[R any](name string, value func(R) []ID) Column[R] {
+	return Column[R]{name: name, kind: idListKind, idList: value}
+}
+
+// Vectors is a column of lists of one width. CSV spreads it over the columns x1, x2 and so on.
+func Vectors[R any](name string, width int, value func(R) []float32) Column[R] {
+	return Column[R]{name: name, kind: vectorKind, vector: value, width: width}
+}
+
+// probabilitySteps gives a probability four decimals.
+const probabilitySteps = 10_000
+
+func stepsOf(p float32) int {
+	if !(p > 0) {
+		return 0
+	}
+	return int(min(float64(p), 1)*probabilitySteps + 0.5)
+}
+
+// RoundProbability returns a probability as a table shows it.
+func RoundProbability(p float32) float64 { return float64(stepsOf(p)) / probabilitySteps }
+
+// appendProbability drops trailing zeros. It is several times as fast as strconv, and every row of labels has one.
+func appendProbability(dst []byte, p float32) []byte {
+	steps := stepsOf(p)
+	dst = append(dst, '0'+byte(steps/probabilitySteps))
+	fraction := steps % probabilitySteps
+	if fraction > 0 {
+		dst = append(dst, '.')
+	}
+	for fraction > 0 {
+		fraction *= 10
+		dst = append(dst, '0'+byte(fraction/probabilitySteps))
+		fraction %= probabilitySteps
+	}
+	return dst
+}
+
+// appendFloat writes the shortest text that reads back as the same number, and nothing for NaN.
+func appendFloat(dst []byte, value float64) []byte {
+	switch {
+	case math.IsNaN(value):
+		return dst
+	case math.Abs(value) < 1<<53 && value == math.Trunc(value):
+		return strconv.AppendInt(dst, int64(value), 10)
+	}
+	return strconv.AppendFloat(dst, value, 'g', -1, 64)
+}
+
+// appendVector puts commas between the numbers.
+func appendVector(dst []byte, vector []float32) []byte {
+	for i, value := range vector {
+		if i > 0 {
+			dst = append(dst, ',')
+		}
+		dst = strconv.AppendFloat(dst, float64(value), 'g', -1, 32)
+	}
+	return dst
+}
