@@ -10,8 +10,8 @@ import (
 	"errors"
 	"time"
 
+	"github.com/eigencut/eigencut/internal/dataset"
 	"github.com/eigencut/eigencut/internal/engine"
-	"github.com/eigencut/eigencut/internal/graphio"
 	"github.com/eigencut/eigencut/internal/job"
 	"github.com/eigencut/eigencut/internal/planted"
 )
@@ -75,7 +75,7 @@ type Watcher interface {
 	Heard(beat Beat)
 }
 
-// A Record has one of its fields set. Its JSON is the stored form.
+// A Record has one of its fields set. Package format has its stored form.
 type Record struct {
 	Job   *job.Job `json:"job,omitempty"`
 	Graph *Graph   `json:"graph,omitempty"`
@@ -85,7 +85,7 @@ type Record struct {
 type Graph struct {
 	ID         string           `json:"id"`
 	Tenant     string           `json:"tenant,omitempty"`
-	Info       graphio.Info     `json:"info"`
+	Info       dataset.Info     `json:"info"`
 	Model      *planted.Summary `json:"model,omitempty"` // of a generated graph
 	Components int              `json:"components"`      // that have edges
 	NameBytes  int64            `json:"name_bytes"`
@@ -106,8 +106,8 @@ type Beat struct {
 
 // A Blob is a graph (Dataset), a graph yet to be drawn (Model), or a job's output (Result and Names).
 type Blob struct {
-	Dataset *graphio.Dataset
+	Dataset *dataset.Dataset
 	Model   *planted.Model
 	Result  *engine.Result
-	Names   *graphio.Names
+	Names   *dataset.Names
 }

@@ -14,7 +14,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/eigencut/eigencut/internal/store"
-	"github.com/eigencut/eigencut/internal/store/natsstore/codec"
+	"github.com/eigencut/eigencut/internal/store/codec"
+	"github.com/eigencut/eigencut/internal/store/format"
 )
 
 // A blob's encoding is cut into parts, one a message. Part 0 ends in the number of parts and
@@ -38,7 +39,7 @@ func (s *Store) PutBlob(ctx context.Context, key string, blob *store.Blob) error
 	}
 	w.sending, w.ctx = errgroup.WithContext(ctx)
 	w.sending.SetLimit(window)
-	err := codec.Encode(w, blob)
+	err := format.WriteBlob(w, blob)
 	if err == nil && len(w.rest) > 0 {
 		w.flush()
 	}
@@ -117,7 +118,7 @@ func (s *Store) GetBlob(ctx context.Context, key string) (*store.Blob, error) {
 	if err != nil {
 		return nil, err
 	}
-	first, err := unseal(partSubject(key, 0), message.Data)
+	first, version, err := unseal(partSubject(key, 0), message.Data)
 	if err != nil {
 		return nil, err
 	}
@@ -128,7 +129,7 @@ func (s *Store) GetBlob(ctx context.Context, key string) (*store.Blob, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	r := &blobReader{store: s, key: key, ctx: ctx, unread: first[:end], parts: int(binary.LittleEndian.Uint64(first[end:]))}
-	blob, err := codec.Decode[store.Blob](r, int64(binary.LittleEndian.Uint64(first[end+8:])))
+	blob, err := format.ReadBlob(version, r, int64(binary.LittleEndian.Uint64(first[end+8:])))
 	if errors.Is(err, codec.ErrMalformed) {
 		return nil, damaged("%v", err)
 	}
@@ -180,7 +181,7 @@ func (r *blobReader) Read(into []byte) (int, error) {
 func (r *blobReader) fetch(part int) ([]byte, error) {
 	subject := partSubject(r.key, part)
 	if message, err := r.store.blobs.GetLastMsgForSubject(r.ctx, subject); err == nil {
-		if payload, err := unseal(subject, message.Data); err == nil {
+		if payload, _, err := unseal(subject, message.Data); err == nil {
 			return payload, nil
 		}
 	}
@@ -194,7 +195,8 @@ func (r *blobReader) fetch(part int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return unseal(subject, message.Data)
+	payload, _, err := unseal(subject, message.Data)
+	return payload, err
 }
 
 type storedMessage struct {

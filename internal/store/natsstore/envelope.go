@@ -7,13 +7,11 @@ import (
 	"hash/crc32"
 
 	"github.com/eigencut/eigencut/internal/store"
+	"github.com/eigencut/eigencut/internal/store/format"
 )
 
 // Every stored message ends in the format's version and a CRC-32C of the subject, payload and version.
-const (
-	formatVersion = 1
-	sealBytes     = 1 + crc32.Size
-)
+const sealBytes = 1 + crc32.Size
 
 var (
 	castagnoli = crc32.MakeTable(crc32.Castagnoli)
@@ -26,19 +24,19 @@ func checksum(subject string, data []byte) uint32 {
 
 // seal appends to payload.
 func seal(subject string, payload []byte) []byte {
-	message := append(payload, formatVersion)
+	message := append(payload, format.Version)
 	return binary.LittleEndian.AppendUint32(message, checksum(subject, message))
 }
 
-func unseal(subject string, message []byte) (payload []byte, err error) {
+func unseal(subject string, message []byte) (payload []byte, version int, err error) {
 	end := len(message) - sealBytes
 	if end < 0 || checksum(subject, message[:end+1]) != binary.LittleEndian.Uint32(message[end+1:]) {
-		return nil, damaged("a checksum does not match")
+		return nil, 0, damaged("a checksum does not match")
 	}
-	if message[end] > formatVersion {
-		return nil, errNewer
+	if message[end] > format.Version {
+		return nil, 0, errNewer
 	}
-	return message[:end], nil
+	return message[:end], int(message[end]), nil
 }
 
 func damaged(format string, figures ...any) error {

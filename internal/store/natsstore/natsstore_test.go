@@ -12,10 +12,11 @@ import (
 
 	"github.com/nats-io/nats-server/v2/server"
 
+	"github.com/eigencut/eigencut/internal/dataset"
 	"github.com/eigencut/eigencut/internal/engine/graph"
-	"github.com/eigencut/eigencut/internal/graphio"
 	"github.com/eigencut/eigencut/internal/job"
 	"github.com/eigencut/eigencut/internal/store"
+	"github.com/eigencut/eigencut/internal/store/format"
 )
 
 func expectMessages(t *testing.T, s *Store, stream string, want uint64) {
@@ -28,7 +29,7 @@ func expectMessages(t *testing.T, s *Store, stream string, want uint64) {
 }
 
 func arrayBlob(bytes int) *store.Blob {
-	return &store.Blob{Dataset: &graphio.Dataset{Graph: &graph.Graph{Adj: make([]int32, bytes/4)}}}
+	return &store.Blob{Dataset: &dataset.Dataset{Graph: &graph.Graph{Adj: make([]int32, bytes/4)}}}
 }
 
 func TestDirectoryServesOneProcess(t *testing.T) {
@@ -44,7 +45,7 @@ func TestDirectoryServesOneProcess(t *testing.T) {
 
 func TestLaterFormatIsRefusedAndKept(t *testing.T) {
 	s := open(t, Config{DataDir: t.TempDir()})
-	message := []byte{'?', formatVersion + 1}
+	message := []byte{'?', format.Version + 1}
 	_, err := s.js.Publish(t.Context(), recordPrefix+"j", binary.LittleEndian.AppendUint32(message, checksum(recordPrefix+"j", message)))
 	must(t, err)
 	must(t, s.PutBlob(t.Context(), "b", noteBlob("of the later record")))

@@ -3,13 +3,13 @@ package natsstore
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/eigencut/eigencut/internal/store"
+	"github.com/eigencut/eigencut/internal/store/format"
 )
 
 // Put implements store.Store. A revision is the sequence number of the record's latest message.
@@ -47,7 +47,7 @@ func (s *Store) Delete(ctx context.Context, key string, revision uint64) error {
 // write tries again while NATS gives no answer, as when its leader has died. A try that went
 // unanswered may have been stored, and then shows as a conflict with the very same bytes.
 func (s *Store) write(ctx context.Context, key string, record store.Record, revision uint64) error {
-	payload, err := json.Marshal(record)
+	payload, err := format.MarshalRecord(record)
 	if err != nil {
 		return err
 	}
@@ -96,12 +96,12 @@ func (s *Store) publish(ctx context.Context, subject string, payload []byte, opt
 
 // decodeRecord returns the zero Record with any error.
 func decodeRecord(subject string, message []byte) (store.Record, error) {
-	payload, err := unseal(subject, message)
+	payload, version, err := unseal(subject, message)
 	if err != nil {
 		return store.Record{}, err
 	}
-	var record store.Record
-	if err := json.Unmarshal(payload, &record); err != nil {
+	record, err := format.UnmarshalRecord(version, payload)
+	if err != nil {
 		return store.Record{}, damaged("%v", err)
 	}
 	return record, nil

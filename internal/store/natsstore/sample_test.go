@@ -33,7 +33,7 @@ const (
 
 // TestStoredSamples opens data directories that earlier builds wrote. It finds all that they held, and runs their queued jobs.
 func TestStoredSamples(t *testing.T) {
-	current := fmt.Sprintf("testdata/format-%d.zip", formatVersion)
+	current := "testdata/format-1.zip"
 	if *rewrite {
 		writeSample(t, current)
 	}

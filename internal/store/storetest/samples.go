@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/eigencut/eigencut/internal/dataset"
 	"github.com/eigencut/eigencut/internal/engine"
 	"github.com/eigencut/eigencut/internal/graphio"
 	"github.com/eigencut/eigencut/internal/job"
@@ -17,7 +18,7 @@ import (
 
 var (
 	sampleTime = time.Date(2026, 1, 2, 3, 4, 5, 6, time.UTC)
-	sampleInfo = graphio.Info{Nodes: 5, Edges: 4, Weighted: true, TotalWeight: 0.1, ReadAs: graphio.ReadAs{Input: "csv", Header: new(false)}, Notes: []string{}}
+	sampleInfo = dataset.Info{Nodes: 5, Edges: 4, Weighted: true, TotalWeight: 0.1, ReadAs: dataset.ReadAs{Input: "csv", Header: new(false)}, Notes: []string{}}
 )
 
 // jobRecord has the values that an encoding is apt to lose: a seed beyond 2⁵³, and zeros that were given.
@@ -53,7 +54,7 @@ func sampleBlobs(t *testing.T) map[string]*store.Blob {
 	must(t, err)
 	return map[string]*store.Blob{
 		"b-weighted":  {Dataset: body.Dataset},
-		"b-generated": {Dataset: graphio.Generated(g, truth)}, // more than one network message holds
+		"b-generated": {Dataset: dataset.Generated(g, truth)}, // more than one network message holds
 		"b-model":     {Model: model},
 		"b-output":    {Result: result, Names: body.Dataset.Names},
 	}
@@ -84,7 +85,7 @@ func expectBlobs(t *testing.T, s store.Store, blobs map[string]*store.Blob) {
 	}
 }
 
-func sameDataset(a, b *graphio.Dataset) bool {
+func sameDataset(a, b *dataset.Dataset) bool {
 	if a == nil || b == nil {
 		return a == b
 	}
@@ -95,7 +96,7 @@ func sameDataset(a, b *graphio.Dataset) bool {
 }
 
 // spell lists the ids and display names of the first nodes, and how many nodes there are.
-func spell(names *graphio.Names) []string {
+func spell(names *dataset.Names) []string {
 	if names == nil {
 		return nil
 	}

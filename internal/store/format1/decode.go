@@ -1,8 +1,7 @@
-package codec
+package format1
 
 import (
 	"bufio"
-	"encoding"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -11,24 +10,30 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/eigencut/eigencut/internal/engine/huge"
+	"github.com/eigencut/eigencut/internal/store/codec"
 )
 
-// maxDepth is far beyond the nesting of any stored type.
-const maxDepth = 32
+// A tag starts each value, and says what follows it. Counts are unsigned varints.
+const (
+	tagNil     = 0
+	tagScalar  = 1 // a varint: a bool, an integer's two's complement, or the bits of a float64
+	tagBytes   = 2 // a count, and the bytes of a string or of names
+	tagNumbers = 3 // the width of one, a count of bytes, and little-endian numbers
+	tagList    = 4 // a count, and values
+	// tagStruct has, for each field that is not zero, its name's number and its value, and then 0.
+	// Names are numbered from 1 as they first appear, where the text follows the number.
+	tagStruct = 6
+)
 
-// Decode reads a value from the size bytes that Encode wrote. It returns the reader's errors as they are.
-func Decode[T any](r io.Reader, size int64) (*T, error) {
+// decode reads a value from size bytes. It returns the reader's errors as they are.
+func decode[T any](r io.Reader, size int64) (*T, error) {
 	d := decoder{in: bufio.NewReaderSize(r, int(min(size, 4096))), left: size, fields: map[fieldKey][]int{}}
 	value := new(T)
-	d.value(reflect.ValueOf(value).Elem(), 0)
+	d.value(reflect.ValueOf(value).Elem())
 	if d.left != 0 {
 		d.refuse("%d bytes follow its end", d.left)
 	}
-	if d.err != nil {
-		return nil, d.err
-	}
-	return value, nil
+	return value, d.err
 }
 
 // A decoder keeps its first error, and reads only zeros after it.
@@ -37,7 +42,7 @@ type decoder struct {
 	left   int64
 	err    error
 	names  []string
-	fields map[fieldKey][]int // nil for a name that the struct does not have
+	fields map[fieldKey][]int
 }
 
 type fieldKey struct {
@@ -46,7 +51,7 @@ type fieldKey struct {
 }
 
 func (d *decoder) refuse(format string, figures ...any) {
-	d.fail(fmt.Errorf("%w: %s", ErrMalformed, fmt.Sprintf(format, figures...)))
+	d.fail(fmt.Errorf("%w: %s", codec.ErrMalformed, fmt.Sprintf(format, figures...)))
 }
 
 func (d *decoder) fail(err error) {
@@ -91,20 +96,17 @@ func (d *decoder) count() int {
 // bytes returns memory that is aligned for any number.
 func (d *decoder) bytes() []byte {
 	size := d.count()
-	data := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(huge.Make[uint64]((size+7)/8)))), size)
+	data := codec.Aligned(size)
 	_, err := io.ReadFull(d.in, data)
 	d.left -= int64(size)
 	d.fail(err)
 	return data
 }
 
-// value reads into v, which is zero. The zero reflect.Value has it pass over what comes next.
-func (d *decoder) value(v reflect.Value, depth int) {
-	next, _ := d.ReadByte()
-	if depth > maxDepth {
-		d.refuse("it is nested too deeply")
-	}
-	if tag(next) == tagNil || d.err != nil {
+// value reads into v, which is zero.
+func (d *decoder) value(v reflect.Value) {
+	tag, _ := d.ReadByte()
+	if tag == tagNil || d.err != nil {
 		return
 	}
 	for v.Kind() == reflect.Pointer {
@@ -112,7 +114,7 @@ func (d *decoder) value(v reflect.Value, depth int) {
 		v = v.Elem()
 	}
 	fits := false
-	switch tag(next) {
+	switch tag {
 	case tagScalar:
 		fits = setScalar(v, d.number())
 	case tagBytes:
@@ -120,14 +122,12 @@ func (d *decoder) value(v reflect.Value, depth int) {
 	case tagNumbers:
 		fits = setNumbers(v, d.number(), d.bytes())
 	case tagList:
-		fits = d.list(v, depth+1)
-	case tagMap:
-		fits = d.pairs(v, depth+1)
+		fits = d.list(v)
 	case tagStruct:
-		fits = d.structure(v, depth+1)
+		fits = d.structure(v)
 	}
 	if !fits {
-		d.refuse("a value with tag %d is no %s", next, v.Kind())
+		d.refuse("a value with tag %d is no %s", tag, v.Type())
 	}
 }
 
@@ -142,73 +142,51 @@ func setScalar(v reflect.Value, bits uint64) (fits bool) {
 	case v.CanFloat():
 		v.SetFloat(math.Float64frombits(bits))
 	default:
-		return !v.IsValid()
+		return false
 	}
 	return true
 }
 
 func setBytes(v reflect.Value, data []byte) (fits bool) {
-	switch {
-	case v.Kind() == reflect.String:
-		v.SetString(string(data))
+	switch target := v.Addr().Interface().(type) {
+	case *string:
+		*target = string(data)
 		return true
-	case v.Kind() == reflect.Struct && encodesItself(v.Type()):
-		return v.Addr().Interface().(encoding.BinaryUnmarshaler).UnmarshalBinary(data) == nil
+	case *names:
+		return target.parse(data)
 	}
-	return !v.IsValid()
+	return false
 }
 
 func setNumbers(v reflect.Value, width uint64, data []byte) (fits bool) {
-	if v.Kind() != reflect.Slice {
-		return !v.IsValid()
+	switch v.Interface().(type) {
+	case []int32, []int64, []float32, []float64:
+	default:
+		return false
 	}
 	number := v.Type().Elem()
-	if !fixedWidth(number.Kind()) || uint64(number.Size()) != width || len(data)%int(width) != 0 {
+	if uint64(number.Size()) != width || len(data)%int(width) != 0 {
 		return false
 	}
 	v.Set(reflect.SliceAt(number, unsafe.Pointer(unsafe.SliceData(data)), len(data)/int(width)))
 	return true
 }
 
-func (d *decoder) list(v reflect.Value, depth int) (fits bool) {
+func (d *decoder) list(v reflect.Value) (fits bool) {
 	count := d.count()
 	if v.Kind() == reflect.Slice {
 		v.Set(reflect.MakeSlice(v.Type(), count, count))
-	} else if v.IsValid() && (v.Kind() != reflect.Array || v.Len() != count) {
+	} else if v.Kind() != reflect.Array || v.Len() != count {
 		return false
 	}
 	for i := 0; i < count && d.err == nil; i++ {
-		var element reflect.Value
-		if v.IsValid() {
-			element = v.Index(i)
-		}
-		d.value(element, depth)
+		d.value(v.Index(i))
 	}
 	return true
 }
 
-func (d *decoder) pairs(v reflect.Value, depth int) (fits bool) {
-	if v.Kind() == reflect.Map {
-		v.Set(reflect.MakeMap(v.Type()))
-	} else if v.IsValid() {
-		return false
-	}
-	for count := d.count(); count > 0 && d.err == nil; count-- {
-		var key, value reflect.Value
-		if v.IsValid() {
-			key, value = reflect.New(v.Type().Key()).Elem(), reflect.New(v.Type().Elem()).Elem()
-		}
-		d.value(key, depth)
-		d.value(value, depth)
-		if v.IsValid() {
-			v.SetMapIndex(key, value)
-		}
-	}
-	return true
-}
-
-func (d *decoder) structure(v reflect.Value, depth int) (fits bool) {
-	if v.IsValid() && v.Kind() != reflect.Struct {
+func (d *decoder) structure(v reflect.Value) (fits bool) {
+	if v.Kind() != reflect.Struct {
 		return false
 	}
 	for name := d.number(); name != 0 && d.err == nil; name = d.number() {
@@ -217,26 +195,15 @@ func (d *decoder) structure(v reflect.Value, depth int) (fits bool) {
 		} else if name > uint64(len(d.names)) {
 			return false
 		}
-		d.value(d.field(v, name), depth)
+		key := fieldKey{v.Type(), name}
+		if d.fields[key] == nil {
+			field, found := v.Type().FieldByName(d.names[name-1])
+			if !found || !field.IsExported() {
+				return false
+			}
+			d.fields[key] = field.Index
+		}
+		d.value(v.FieldByIndex(d.fields[key]))
 	}
 	return true
-}
-
-// field returns the zero reflect.Value for a field that v does not have.
-func (d *decoder) field(v reflect.Value, name uint64) reflect.Value {
-	if !v.IsValid() {
-		return v
-	}
-	key := fieldKey{v.Type(), name}
-	index, known := d.fields[key]
-	if !known {
-		if field, has := v.Type().FieldByName(d.names[name-1]); has && field.IsExported() && len(field.Index) == 1 {
-			index = field.Index
-		}
-		d.fields[key] = index
-	}
-	if index == nil {
-		return reflect.Value{}
-	}
-	return v.FieldByIndex(index)
 }
