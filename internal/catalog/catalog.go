@@ -1,17 +1,20 @@
-// Package catalog mirrors a store's records in memory, and keeps the rules that hold for every store:
-// names, lists, quotas, expiry, leases, and the deletion of blobs that no record refers to.
+// Package catalog mirrors a store's records in memory, so that jobs and graphs are found, listed, followed
+// and expired in the same way on every store.
 //
 // The mirror changes only through the store's feed. A write is a compare-and-swap against the
 // mirror's revision, so a process that is behind loses the swap, catches up and tries again.
 package catalog
 
 import (
-	"container/list"
 	"context"
 	"sync"
 	"time"
 
+	"github.com/google/btree"
+
 	"github.com/eigencut/eigencut/internal/admission"
+	"github.com/eigencut/eigencut/internal/blobs"
+	"github.com/eigencut/eigencut/internal/catalog/quota"
 	"github.com/eigencut/eigencut/internal/job"
 	"github.com/eigencut/eigencut/internal/store"
 )
@@ -27,57 +30,50 @@ type Config struct {
 
 // A Catalog is safe for concurrent use.
 type Catalog struct {
-	store  store.Store
-	traits store.Traits
-	budget *admission.Budget
-	config Config
-	onJob  func(id string, j *job.Job)
-	cache  blobCache
+	// The catalog tells these two of every change to a record.
+	Blobs *blobs.Cache
+	Quota *quota.Ledger
+
+	store store.Store
+	onJob func(id string, j *job.Job)
 
 	mu       sync.RWMutex
 	entries  map[string]*entry
-	lists    map[listKey]*list.List // of *entry, oldest first
-	series   map[seriesKey][]*entry // the successes, by when they ended
-	expiring expiryHeap
+	lists    map[listKey]*btree.BTreeG[*entry] // oldest first; none is empty
+	expiring *btree.BTreeG[*entry]             // soonest first
 	unended  map[string]*entry
-	demands  map[string]*job.Job   // unended jobs whose memory must stay within reach
-	admitted map[string]*footprint // the room set aside for records that are yet to appear
-	blobs    map[string]int        // how many records refer to each
-	stored   *admission.Shares
-	queued   *admission.Shares
 	graphs   int
 	workers  map[int64]time.Time // when a worker of each size was last heard
 }
 
+// treeDegree is a usual width for a B-tree in memory.
+const treeDegree = 16
+
 type entry struct {
-	id        string
-	tenant    string
-	createdAt time.Time
-	record    store.Record
-	revision  uint64
-	gone      bool
-	places    [2]*list.Element // in the lists that listsOf names
-	heapAt    int              // in Catalog.expiring, or -1
+	position Position
+	record   store.Record
+	revision uint64
+	gone     bool
 
-	progress job.Progress  // ahead of the record's
-	silence  int           // calls of Silent since the last sign of life
-	changed  chan struct{} // closed at the next change; nil if nobody waits
+	progress    job.Progress  // ahead of the record's
+	silentTicks int           // calls of Silent since the last sign of life
+	changed     chan struct{} // closed at the next change; nil if nobody waits
 }
-
-type seriesKey struct{ tenant, name string }
 
 // New returns a catalog, which is empty until Open.
 func New(config Config) *Catalog {
-	c := &Catalog{
-		store: config.Store, traits: config.Store.Traits(), budget: config.Budget, config: config,
-		entries: map[string]*entry{}, lists: map[listKey]*list.List{}, series: map[seriesKey][]*entry{},
-		unended: map[string]*entry{}, demands: map[string]*job.Job{}, admitted: map[string]*footprint{}, blobs: map[string]int{},
-		stored:  admission.NewShares(config.StoreLimit, config.Tenants),
-		queued:  admission.NewShares(int64(config.QueueLimit), config.Tenants),
-		workers: map[int64]time.Time{}, cache: blobCache{entries: map[string]*Handle{}},
+	cache := blobs.New(config.Store, config.Budget)
+	limits := quota.Limits{StoreBytes: config.StoreLimit, Queue: config.QueueLimit, Tenants: config.Tenants}
+	return &Catalog{
+		Blobs:    cache,
+		Quota:    quota.New(limits, config.Budget, cache),
+		store:    config.Store,
+		entries:  map[string]*entry{},
+		lists:    map[listKey]*btree.BTreeG[*entry]{},
+		expiring: btree.NewG(treeDegree, expiresSooner),
+		unended:  map[string]*entry{},
+		workers:  map[int64]time.Time{},
 	}
-	c.budget.OnPressure(func() { c.EvictIdle(time.Time{}) })
-	return c
 }
 
 // Open loads the records. onJob is then told of every job and every change to one, in order,
@@ -87,8 +83,16 @@ func (c *Catalog) Open(ctx context.Context, onJob func(id string, j *job.Job)) e
 	return c.store.Watch(ctx, mirror{c})
 }
 
-// Store is the store behind the catalog.
-func (c *Catalog) Store() store.Store { return c.store }
+// Sync brings the mirror up to date with what other processes have done.
+func (c *Catalog) Sync(ctx context.Context) error { return c.store.Sync(ctx) }
+
+// Ready returns nil if records can be read and changed. Its error wraps store.ErrUnavailable.
+func (c *Catalog) Ready(ctx context.Context) error {
+	if err := c.store.Sync(ctx); err != nil {
+		return err
+	}
+	return c.store.Health()
+}
 
 // Usage is how full the catalog is, over all processes and tenants.
 type Usage struct {
@@ -100,7 +104,8 @@ type Usage struct {
 func (c *Catalog) Usage() Usage {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
-	return Usage{Queued: int(c.queued.Total()), Jobs: len(c.entries) - c.graphs, Graphs: c.graphs, Bytes: c.stored.Total()}
+	queued, bytes := c.Quota.Totals()
+	return Usage{Queued: queued, Jobs: len(c.entries) - c.graphs, Graphs: c.graphs, Bytes: bytes}
 }
 
 // job returns the record with the latest progress.

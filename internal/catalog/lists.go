@@ -1,66 +1,58 @@
 package catalog
 
 import (
-	"cmp"
-	"container/list"
-	"slices"
+	"math"
 	"time"
+
+	"github.com/google/btree"
 
 	"github.com/eigencut/eigencut/internal/job"
 	"github.com/eigencut/eigencut/internal/store"
 )
 
-// A listKey names one of a tenant's lists. The zero listKey names none.
+// A listKey names one of a tenant's lists. An empty name or status stands for all.
 type listKey struct {
 	tenant string
-	of     string     // "jobs" or "graphs"
-	status job.Status // empty for all
+	graphs bool
+	name   string
+	status job.Status
 }
 
-// listsOf gives each status a list of its own, so that a page costs its length however many jobs are kept.
-func listsOf(record store.Record) [2]listKey {
-	if j := record.Job; j != nil && !j.Transient {
-		return [2]listKey{{j.Tenant, "jobs", ""}, {j.Tenant, "jobs", j.Status}}
+// listsOf gives each filter a list of its own, so that a page costs its length however many jobs are kept.
+func listsOf(record store.Record) []listKey {
+	j := record.Job
+	switch {
+	case j == nil:
+		return []listKey{{tenant: record.Graph.Tenant, graphs: true}}
+	case j.Transient:
+		return nil
 	}
-	if g := record.Graph; g != nil {
-		return [2]listKey{{g.Tenant, "graphs", ""}}
+	keys := []listKey{{tenant: j.Tenant}, {tenant: j.Tenant, status: j.Status}}
+	if j.Name != "" {
+		keys = append(keys, listKey{tenant: j.Tenant, name: j.Name}, listKey{tenant: j.Tenant, name: j.Name, status: j.Status})
 	}
-	return [2]listKey{}
+	return keys
 }
 
-// relist moves an entry from the lists of its record to those of the next.
-func (c *Catalog) relist(e *entry, next store.Record) {
-	if e.record.Graph != nil {
-		c.graphs--
-	}
-	if next.Graph != nil {
-		c.graphs++
-	}
-	was := listsOf(e.record)
-	for i, key := range listsOf(next) {
-		if key == was[i] {
-			continue
+// spareNodes is shared by all lists, since there are two for every name.
+var spareNodes = btree.NewFreeListG[*entry](btree.DefaultFreeListSize)
+
+func (c *Catalog) addToLists(e *entry) {
+	for _, key := range listsOf(e.record) {
+		if c.lists[key] == nil {
+			c.lists[key] = btree.NewWithFreeListG(treeDegree, createdSooner, spareNodes)
 		}
-		if was[i] != (listKey{}) {
-			c.lists[was[i]].Remove(e.places[i])
-		}
-		if key != (listKey{}) {
-			e.places[i] = c.enlist(key, e)
-		}
+		c.lists[key].ReplaceOrInsert(e)
 	}
 }
 
-func (c *Catalog) enlist(key listKey, e *entry) *list.Element {
-	if c.lists[key] == nil {
-		c.lists[key] = list.New()
-	}
-	entries := c.lists[key]
-	for older := entries.Back(); older != nil; older = older.Prev() {
-		if older.Value.(*entry).position().compare(e.position()) < 0 {
-			return entries.InsertAfter(e, older)
+func (c *Catalog) removeFromLists(e *entry) {
+	for _, key := range listsOf(e.record) {
+		c.lists[key].Delete(e)
+		if c.lists[key].Len() == 0 {
+			delete(c.lists, key)
 		}
 	}
-	return entries.PushFront(e)
 }
 
 // A Position is a place in a list, which stays valid when the record there is deleted.
@@ -69,49 +61,66 @@ type Position struct {
 	ID        string
 }
 
-func (e *entry) position() Position { return Position{e.createdAt.UnixNano(), e.id} }
+func createdSooner(a, b *entry) bool {
+	if a.position.CreatedAt != b.position.CreatedAt {
+		return a.position.CreatedAt < b.position.CreatedAt
+	}
+	return a.position.ID < b.position.ID
+}
 
-func (p Position) compare(q Position) int {
-	return cmp.Or(cmp.Compare(p.CreatedAt, q.CreatedAt), cmp.Compare(p.ID, q.ID))
+// latest returns the success of a name that was submitted last, or nil.
+// By the time of its end, a slow run would replace a newer one.
+func (c *Catalog) latest(tenant, name string) *entry {
+	successes := c.lists[listKey{tenant: tenant, name: name, status: job.Succeeded}]
+	if name == "" || successes == nil {
+		return nil
+	}
+	e, _ := successes.Max()
+	return e
 }
 
 // Jobs lists up to limit of the tenant's jobs, newest first, with the given status unless that is empty.
 // The list starts after a position, and next is where it goes on. Nil stands for either end.
 func (c *Catalog) Jobs(tenant string, status job.Status, after *Position, limit int) (jobs []job.Job, next *Position) {
-	return page(c, listKey{tenant, "jobs", status}, after, limit, (*entry).job)
+	return c.Runs(tenant, "", status, after, limit)
+}
+
+// Runs is Jobs for the jobs of one name. An empty name stands for all.
+func (c *Catalog) Runs(tenant, name string, status job.Status, after *Position, limit int) (jobs []job.Job, next *Position) {
+	return page(c, listKey{tenant: tenant, name: name, status: status}, after, limit, (*entry).job)
+}
+
+// Successes lists all the runs of a name that have succeeded, starting with the one that @name stands for.
+func (c *Catalog) Successes(tenant, name string) []job.Job {
+	jobs, _ := c.Runs(tenant, name, job.Succeeded, nil, math.MaxInt)
+	return jobs
 }
 
 // Graphs lists the tenant's graphs as Jobs does its jobs.
 func (c *Catalog) Graphs(tenant string, after *Position, limit int) (graphs []store.Graph, next *Position) {
-	return page(c, listKey{tenant, "graphs", ""}, after, limit, func(e *entry) store.Graph { return *e.record.Graph })
+	return page(c, listKey{tenant: tenant, graphs: true}, after, limit, func(e *entry) store.Graph { return *e.record.Graph })
 }
 
-func page[T any](c *Catalog, key listKey, after *Position, limit int, view func(*entry) T) ([]T, *Position) {
+func page[T any](c *Catalog, key listKey, after *Position, limit int, view func(*entry) T) (items []T, next *Position) {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
-	items := []T{}
+	items = []T{}
 	if c.lists[key] == nil {
 		return items, nil
 	}
-	place := c.lists[key].Back()
+	last, now := Position{CreatedAt: math.MaxInt64}, time.Now()
 	if after != nil {
-		if e := c.entries[after.ID]; e != nil && e.position() == *after {
-			lists := listsOf(e.record)
-			if at := slices.Index(lists[:], key); at >= 0 {
-				place = e.places[at]
-			}
-		}
+		last = *after
 	}
-	var last Position
-	for now := time.Now(); place != nil; place = place.Prev() {
-		e := place.Value.(*entry)
-		if after != nil && e.position().compare(*after) >= 0 || c.expired(e, now) {
-			continue
+	c.lists[key].DescendLessOrEqual(&entry{position: last}, func(e *entry) bool {
+		switch {
+		case e.position == last, c.expired(e, now):
+		case len(items) == limit:
+			next = &last
+		default:
+			items, last = append(items, view(e)), e.position
 		}
-		if len(items) == limit {
-			return items, &last
-		}
-		items, last = append(items, view(e)), e.position()
-	}
-	return items, nil
+		return next == nil
+	})
+	return items, next
 }

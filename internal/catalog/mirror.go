@@ -1,43 +1,12 @@
 package catalog
 
-import (
-	"cmp"
-	"container/heap"
-	"slices"
-	"time"
-
-	"github.com/eigencut/eigencut/internal/job"
-	"github.com/eigencut/eigencut/internal/store"
-)
+import "github.com/eigencut/eigencut/internal/store"
 
 // mirror is the catalog as the store's watcher.
 type mirror struct{ *Catalog }
 
 func (c mirror) Changed(key string, record store.Record, revision uint64) {
-	c.mu.Lock()
-	var old store.Record
-	e := c.entries[key]
-	if e != nil {
-		old = e.record
-		c.unindex(e)
-	}
-	c.settle(key, old, record)
-	tenant, createdAt := origin(record)
-	if e != nil && (record == store.Record{} || !e.createdAt.Equal(createdAt)) { // deleted, and perhaps made anew
-		c.remove(e)
-		e = nil
-	}
-	if record != (store.Record{}) {
-		if e == nil {
-			e = &entry{id: key, tenant: tenant, createdAt: createdAt, heapAt: -1}
-			c.entries[key] = e
-		}
-		c.relist(e, record)
-		e.record, e.revision, e.silence = record, revision, 0
-		c.index(e)
-		e.wake()
-	}
-	c.mu.Unlock()
+	old := c.apply(key, record, revision)
 	if record.Job != nil || old.Job != nil {
 		c.onJob(key, record.Job)
 	}
@@ -49,100 +18,60 @@ func (c mirror) Heard(beat store.Beat) {
 	c.hear(beat)
 }
 
-func (c *Catalog) hear(beat store.Beat) {
-	if beat.WorkerBytes > 0 {
-		c.workers[beat.WorkerBytes] = time.Now()
-	}
-	if e := c.unended[beat.Job]; e != nil && e.record.Job.Holds(beat.Attempt) {
-		e.silence = 0
-		if progress := e.progress.Advance(beat.Progress); progress != e.progress {
-			e.progress = progress
-			e.wake()
-		}
-	}
-}
-
-// Announce tells every process, this one included, of a beat. One without progress repeats the job's latest.
-func (c *Catalog) Announce(beat store.Beat) {
-	// Under the lock, so that a repeat cannot overtake a later stage.
+// apply returns the record that the key had before.
+func (c *Catalog) apply(key string, record store.Record, revision uint64) (old store.Record) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if e := c.unended[beat.Job]; e != nil && beat.Progress == (job.Progress{}) {
-		beat.Progress = e.progress
+	deleted := record == store.Record{}
+	position := Position{CreatedAt: record.CreatedAt().UnixNano(), ID: key}
+	e := c.entries[key]
+	if e != nil {
+		old = e.record
+		c.unindex(e)
+		e.wake()
+		// Another time of creation means that the record was deleted and made anew.
+		e.gone = deleted || e.position != position
 	}
-	c.hear(beat)
-	c.store.Announce(beat)
-}
-
-func origin(record store.Record) (tenant string, createdAt time.Time) {
-	switch {
-	case record.Job != nil:
-		return record.Job.Tenant, record.Job.CreatedAt
-	case record.Graph != nil:
-		return record.Graph.Tenant, record.Graph.CreatedAt
+	c.Quota.Apply(key, old, record)
+	if deleted {
+		return old
 	}
-	return "", time.Time{}
+	if e == nil || e.gone {
+		e = &entry{position: position}
+	}
+	e.record, e.revision, e.silentTicks = record, revision, 0
+	c.index(e)
+	return old
 }
 
-func (c *Catalog) remove(e *entry) {
-	delete(c.entries, e.id)
-	c.relist(e, store.Record{})
-	e.gone = true
-	e.wake()
-}
-
-// index enters the entry wherever its state puts it, and unindex undoes that.
+// index enters the entry wherever its record puts it, and unindex undoes that.
 func (c *Catalog) index(e *entry) {
+	c.entries[e.position.ID] = e
 	j := e.record.Job
-	if j == nil {
-		heap.Push(&c.expiring, e)
-		return
-	}
-	e.progress = e.progress.Advance(j.Progress)
-	if !j.Status.Ended() {
-		c.unended[e.id] = e
-		if !c.budget.Small(j.Need.WorkingBytes) {
-			c.demands[e.id] = j
+	switch {
+	case j == nil:
+		c.graphs++
+		c.expiring.ReplaceOrInsert(e)
+	case j.Status.Ended():
+		c.expiring.ReplaceOrInsert(e)
+		if former := c.latest(j.Tenant, j.Name); former != nil {
+			c.expiring.ReplaceOrInsert(former) // it may have been kept past its time for being the latest
 		}
-		return
+	default:
+		c.unended[e.position.ID] = e
 	}
-	heap.Push(&c.expiring, e)
-	if j.Status == job.Succeeded && j.Name != "" {
-		key := seriesKey{j.Tenant, j.Name}
-		at, _ := slices.BinarySearchFunc(c.series[key], e, byEnd)
-		if at > 0 && c.series[key][at-1].heapAt < 0 {
-			heap.Push(&c.expiring, c.series[key][at-1]) // it was kept past its time for being the latest
-		}
-		c.series[key] = slices.Insert(c.series[key], at, e)
+	if j != nil {
+		e.progress = e.progress.Advance(j.Progress)
 	}
+	c.addToLists(e)
 }
 
 func (c *Catalog) unindex(e *entry) {
-	if e.heapAt >= 0 {
-		heap.Remove(&c.expiring, e.heapAt)
+	delete(c.entries, e.position.ID)
+	delete(c.unended, e.position.ID)
+	c.expiring.Delete(e)
+	if e.record.Graph != nil {
+		c.graphs--
 	}
-	delete(c.unended, e.id)
-	delete(c.demands, e.id)
-	if j := e.record.Job; j != nil && j.Status == job.Succeeded && j.Name != "" {
-		key := seriesKey{j.Tenant, j.Name}
-		at, _ := slices.BinarySearchFunc(c.series[key], e, byEnd)
-		if c.series[key] = slices.Delete(c.series[key], at, at+1); len(c.series[key]) == 0 {
-			delete(c.series, key)
-		}
-	}
-}
-
-func byEnd(a, b *entry) int {
-	return cmp.Or(cmp.Compare(a.record.Job.FinishedAt.UnixNano(), b.record.Job.FinishedAt.UnixNano()), cmp.Compare(a.id, b.id))
-}
-
-// blobsOf lists the blobs that a record refers to, some of which may be the zero Blob.
-func blobsOf(record store.Record) [3]job.Blob {
-	switch {
-	case record.Job != nil:
-		return [3]job.Blob{record.Job.Input, record.Job.Previous, record.Job.Output}
-	case record.Graph != nil:
-		return [3]job.Blob{record.Graph.Data}
-	}
-	return [3]job.Blob{}
+	c.removeFromLists(e)
 }

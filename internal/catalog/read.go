@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -13,15 +14,8 @@ func (c *Catalog) find(tenant, ref string) *entry {
 	if name, named := strings.CutPrefix(ref, "@"); named {
 		return c.latest(tenant, name)
 	}
-	if e := c.entries[ref]; e != nil && e.tenant == tenant && !c.expired(e, time.Now()) {
+	if e := c.entries[ref]; e != nil && e.record.Tenant() == tenant && !c.expired(e, time.Now()) {
 		return e
-	}
-	return nil
-}
-
-func (c *Catalog) latest(tenant, name string) *entry {
-	if successes := c.series[seriesKey{tenant, name}]; len(successes) > 0 {
-		return successes[len(successes)-1]
 	}
 	return nil
 }
@@ -34,6 +28,34 @@ func (c *Catalog) Job(tenant, ref string) (job.Job, bool) {
 		return e.job(), true
 	}
 	return job.Job{}, false
+}
+
+// IsLatest reports whether @name stands for the job, which does not expire while that is so.
+func (c *Catalog) IsLatest(j job.Job) bool {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	e := c.latest(j.Tenant, j.Name)
+	return e != nil && e.position.ID == j.ID
+}
+
+// Queued returns the queued jobs that match, in no order.
+func (c *Catalog) Queued(match func(*job.Job) bool) (jobs []job.Job) {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	for _, e := range c.unended {
+		if j := e.record.Job; j.Status == job.Queued && match(j) {
+			jobs = append(jobs, e.job())
+		}
+	}
+	return jobs
+}
+
+// Has reports whether the record with this id, expired or not, is there and refers to the blob.
+func (c *Catalog) Has(id string, ref job.Blob) bool {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	e := c.entries[id]
+	return e != nil && slices.Contains(e.record.Blobs(), ref)
 }
 
 // Graph returns the tenant's graph with this id.

@@ -36,6 +36,9 @@ type Store interface {
 	Watch(ctx context.Context, watcher Watcher) error
 	// Sync returns once the watcher has had every change that any process completed before the call.
 	Sync(ctx context.Context) error
+	// Health returns ErrUnavailable, with the cause, while the store can take no write at all, not even a deletion.
+	// A store that only has no room for new work is healthy.
+	Health() error
 
 	// Put writes a record if the key is at the given revision, 0 meaning that it is absent.
 	// Otherwise it returns ErrConflict. When it succeeds, the watcher has already had the change.
@@ -68,32 +71,12 @@ type Traits struct {
 
 // A Watcher is told what happens in a store. It returns quickly, and does not call the store.
 type Watcher interface {
-	// Changed reports a record's new state, which is the zero Record if it was deleted. Revisions rise.
+	// Changed reports a record's new state, which is the zero Record if it was deleted. Revisions rise,
+	// unless the store has lost its data and started again.
 	// A store that has fallen behind may skip to a key's latest state.
 	Changed(key string, record Record, revision uint64)
 	// Heard may be called at the same time as Changed.
 	Heard(beat Beat)
-}
-
-// A Record has one of its fields set. Package format has its stored form.
-type Record struct {
-	Job   *job.Job `json:"job,omitempty"`
-	Graph *Graph   `json:"graph,omitempty"`
-}
-
-// A Graph is the record of a graph that is kept for many jobs.
-type Graph struct {
-	ID         string           `json:"id"`
-	Tenant     string           `json:"tenant,omitempty"`
-	Info       dataset.Info     `json:"info"`
-	Model      *planted.Summary `json:"model,omitempty"` // of a generated graph
-	Components int              `json:"components"`      // that have edges
-	NameBytes  int64            `json:"name_bytes"`
-	Data       job.Blob         `json:"data"`
-	CreatedAt  time.Time        `json:"created_at"`
-	ExpiresAt  time.Time        `json:"expires_at"`
-	// Fingerprint identifies the request that an idempotency key stands for.
-	Fingerprint string `json:"fingerprint,omitempty"`
 }
 
 // A Beat says that a worker is alive and, unless Job is empty, how far one of its attempts has come.

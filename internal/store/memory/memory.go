@@ -46,6 +46,9 @@ func (s *Store) Watch(_ context.Context, watcher store.Watcher) error {
 // Sync implements store.Store. The watcher is never behind.
 func (*Store) Sync(context.Context) error { return nil }
 
+// Health implements store.Store.
+func (*Store) Health() error { return nil }
+
 // Put implements store.Store.
 func (s *Store) Put(_ context.Context, key string, record store.Record, revision uint64) error {
 	s.recordsMu.Lock()

@@ -208,6 +208,14 @@ func (s *Store) Close() error {
 // Traits implements store.Store.
 func (s *Store) Traits() store.Traits { return store.Traits{Shared: s.embedded == nil} }
 
+// Health implements store.Store.
+func (s *Store) Health() error {
+	if err := s.embedded.prepare(roomToChange); err != nil {
+		return fmt.Errorf("%w: %v", store.ErrUnavailable, err)
+	}
+	return nil
+}
+
 // Watch implements store.Store.
 func (s *Store) Watch(ctx context.Context, watcher store.Watcher) error {
 	_, err := s.conn.Subscribe(beatSubject, func(message *nats.Msg) {

@@ -1,4 +1,4 @@
-package catalog_test
+package blobs_test
 
 import (
 	"context"
@@ -6,8 +6,7 @@ import (
 	"time"
 
 	"github.com/eigencut/eigencut/internal/admission"
-	"github.com/eigencut/eigencut/internal/catalog"
-	"github.com/eigencut/eigencut/internal/job"
+	"github.com/eigencut/eigencut/internal/blobs"
 	"github.com/eigencut/eigencut/internal/planted"
 	"github.com/eigencut/eigencut/internal/store"
 	"github.com/eigencut/eigencut/internal/store/natsstore"
@@ -35,8 +34,8 @@ func TestFetchCachesOnlyInSpareMemory(t *testing.T) {
 	check(err)
 	defer durable.Close()
 	counted, budget := &countingStore{Store: durable}, admission.New(1<<30, 1)
-	c, blob := catalog.New(catalog.Config{Store: counted, Budget: budget}), job.Blob{Key: catalog.NewKey("b"), Bytes: 100 << 20}
-	check(durable.PutBlob(t.Context(), blob.Key, &store.Blob{Model: &planted.Model{Nodes: 10}}))
+	c, blob := blobs.New(counted, budget), blobs.NewRef(100<<20)
+	check(c.Put(t.Context(), blob, &store.Blob{Model: &planted.Model{Nodes: 10}}))
 	expectReads := func(want int) {
 		t.Helper()
 		for range 2 {
