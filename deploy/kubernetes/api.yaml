@@ -53,7 +53,7 @@ spec:
             readOnlyRootFilesystem: true
             capabilities: {drop: [ALL]}
           lifecycle:
-            # The Service needs a moment to stop sending requests here.
+            # The Service needs a moment to stop sending requests here. This needs Kubernetes 1.30.
             preStop: {sleep: {seconds: 5}}
           volumeMounts:
             - {name: tokens, mountPath: /etc/eigencut, readOnly: true}

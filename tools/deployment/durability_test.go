@@ -49,10 +49,10 @@ func TestStoppedNodeFinishesItsJobLater(t *testing.T) {
 }
 
 // smallDisk returns a directory on a file system of its own, which needs no privileges.
-func smallDisk(t *testing.T, size string) string {
+func smallDisk(t *testing.T, options string) string {
 	dir := t.TempDir()
 	holder := start(t, "unshare", "--map-root-user", "--mount", "sh", "-c",
-		`mount -t tmpfs -o size="$0" tmpfs "$1" && echo mounted && exec sleep infinity`, size, dir)
+		`mount -t tmpfs -o "$0" tmpfs "$1" && echo mounted && exec sleep infinity`, options, dir)
 	if holder.await("mounted") == "" {
 		t.Fatal("could not mount a tmpfs in a user namespace")
 	}
@@ -60,7 +60,7 @@ func smallDisk(t *testing.T, size string) string {
 }
 
 func TestFullDisk(t *testing.T) {
-	disk := smallDisk(t, "96m")
+	disk := smallDisk(t, "size=96m")
 	n := startNode(t, eigencut(t), "--data-dir="+filepath.Join(disk, "data"))
 	var l ledger
 	for range 10 {
@@ -73,8 +73,6 @@ func TestFullDisk(t *testing.T) {
 		labels, err := n.call("POST /v1/cluster?k=2&format=csv", strings.NewReader(cliques("x", 8)))
 		must(t, err)
 		must(t, checkLabels(labels, "x", 8))
-		_, err = n.call("GET /readyz", nil)
-		must(t, err)
 	}
 
 	t.Log("the service fills the disk, and deleting makes room")
@@ -89,6 +87,7 @@ func TestFullDisk(t *testing.T) {
 		graphs = append(graphs, g.ID)
 	}
 	stillServes()
+	expectOK(t, *n.url.Load()+"/readyz") // or a load balancer would let no deletion through
 	for _, id := range graphs {
 		_, err := n.call("DELETE /v1/graphs/"+id, nil)
 		must(t, err)
@@ -121,6 +120,8 @@ func TestFullDisk(t *testing.T) {
 	fill()
 	_, err = n.record("POST /v1/jobs?k=2", cliques("x", 8))
 	expectRefusal(t, err, http.StatusInsufficientStorage, "disk")
+	_, err = n.call("GET /readyz", nil)
+	expectRefusal(t, err, http.StatusServiceUnavailable, "disk")
 	stillServes()
 	n.kill()
 	if n.start(); n.await("disk has 0 MiB free") == "" {
@@ -129,6 +130,30 @@ func TestFullDisk(t *testing.T) {
 	must(t, os.Remove(filler))
 	n.restart()
 	must(t, l.request(n))
+	l.verify(t, n)
+}
+
+// As under a quota, the disk shows free space and refuses writes.
+func TestDiskWithoutInodes(t *testing.T) {
+	disk := smallDisk(t, "size=256m,nr_inodes=200")
+	n := startNode(t, eigencut(t), "--data-dir="+filepath.Join(disk, "data"))
+	var l ledger
+	must(t, l.request(n))
+	l.verify(t, n)
+	filler := filepath.Join(disk, "filler")
+	must(t, os.Mkdir(filler, 0o700))
+	for i := 0; os.WriteFile(filepath.Join(filler, fmt.Sprint(i)), nil, 0o600) == nil; i++ {
+	}
+	large := cliques("large", 1200) // more than the open block file holds
+	_, err := n.record("POST /v1/graphs", large)
+	expectRefusal(t, err, http.StatusInsufficientStorage, "takes no writes")
+	_, err = n.call("GET /readyz", nil)
+	expectRefusal(t, err, http.StatusServiceUnavailable, "takes no writes")
+
+	must(t, os.RemoveAll(filler))
+	expectOK(t, *n.url.Load()+"/readyz")
+	_, err = n.record("POST /v1/graphs", large)
+	must(t, err)
 	l.verify(t, n)
 }
 

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"strconv"
-	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
 	"golang.org/x/sync/errgroup"
@@ -21,11 +20,12 @@ import (
 // A blob's encoding is cut into parts, one a message. Part 0 ends in the number of parts and
 // their total size. It is written last, so a blob is either whole or absent.
 const (
-	minPayload    = 1 << 20
-	partBytes     = minPayload - 4096
+	minPayload = 1 << 20
+	// partBytes leaves room for base64, in which the leader answers. A leaf node holds that answer to max_payload.
+	partBytes     = minPayload/4*3 - 4096
 	manifestBytes = 16
 	// window is how many parts are on their way at once. NATS refuses a writer who is far ahead of its disk.
-	window = 4
+	window = 5
 )
 
 func partSubject(key string, part int) string { return blobPrefix + key + "." + strconv.Itoa(part) }
@@ -99,7 +99,7 @@ func (w *blobWriter) flush() {
 }
 
 func (w *blobWriter) send(ctx context.Context, part int, payload []byte) error {
-	return persist(ctx, func(ctx context.Context) error {
+	return retry(ctx, func(ctx context.Context) error {
 		if err := w.store.embedded.prepare(w.room); err != nil {
 			return err
 		}
@@ -114,11 +114,7 @@ func (w *blobWriter) send(ctx context.Context, part int, payload []byte) error {
 
 // GetBlob implements store.Store.
 func (s *Store) GetBlob(ctx context.Context, key string) (*store.Blob, error) {
-	message, err := s.askLeader(ctx, partSubject(key, 0))
-	if err != nil {
-		return nil, err
-	}
-	first, version, err := unseal(partSubject(key, 0), message.Data)
+	first, version, err := s.readPart(ctx, key, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -176,56 +172,56 @@ func (r *blobReader) Read(into []byte) (int, error) {
 	return n, nil
 }
 
-// fetch first tries any replica, whose answer is raw bytes and so much the quicker. Parts never change,
-// but a replica may not have one yet.
 func (r *blobReader) fetch(part int) ([]byte, error) {
-	subject := partSubject(r.key, part)
-	if message, err := r.store.blobs.GetLastMsgForSubject(r.ctx, subject); err == nil {
-		if payload, _, err := unseal(subject, message.Data); err == nil {
-			return payload, nil
-		}
+	payload, _, err := r.store.readPart(r.ctx, r.key, part)
+	if !errors.Is(err, store.ErrNotFound) {
+		return payload, err
 	}
-	message, err := r.store.askLeader(r.ctx, subject)
-	if errors.Is(err, store.ErrNotFound) {
-		if _, err := r.store.askLeader(r.ctx, partSubject(r.key, 0)); err != nil {
-			return nil, err // the whole blob has just been deleted
-		}
-		return nil, damaged("part %d of %d is missing", part+1, r.parts)
+	if _, err := r.store.askLeader(r.ctx, partSubject(r.key, 0)); err != nil {
+		return nil, err // the whole blob has just been deleted
 	}
-	if err != nil {
-		return nil, err
-	}
-	payload, _, err := unseal(subject, message.Data)
-	return payload, err
+	return nil, damaged("part %d of %d is missing", part+1, r.parts)
 }
 
-type storedMessage struct {
-	Data []byte    `json:"data"`
-	Time time.Time `json:"time"`
+// readPart first tries any replica, whose answer is raw bytes: quicker than the leader's, and within max_payload
+// even for the larger parts of format 1. Parts never change, but a replica may not have one yet.
+func (s *Store) readPart(ctx context.Context, key string, part int) (payload []byte, version int, err error) {
+	subject := partSubject(key, part)
+	err = retry(ctx, func(ctx context.Context) error {
+		if message, err := s.blobs.GetLastMsgForSubject(ctx, subject); err == nil {
+			if payload, version, err = unseal(subject, message.Data); err == nil {
+				return nil
+			}
+		}
+		data, err := s.askLeader(ctx, subject)
+		if err == nil {
+			payload, version, err = unseal(subject, data)
+		}
+		return err
+	})
+	return payload, version, err
 }
 
 // askLeader gets a subject's last message from the blob stream's leader. The client has no call for that
 // on a stream whose replicas may answer.
-func (s *Store) askLeader(ctx context.Context, subject string) (storedMessage, error) {
-	var found storedMessage
-	err := persist(ctx, func(ctx context.Context) error {
-		ctx, cancel := context.WithTimeout(ctx, requestTimeout)
-		defer cancel()
-		reply, err := s.conn.RequestWithContext(ctx, jetstream.DefaultAPIPrefix+"STREAM.MSG.GET."+blobStream,
-			fmt.Appendf(nil, `{"last_by_subj":%q}`, subject))
-		if err != nil {
-			return err
-		}
-		answer := struct {
-			Message *storedMessage      `json:"message"`
-			Error   *jetstream.APIError `json:"error"`
-		}{Message: &found}
-		if err := json.Unmarshal(reply.Data, &answer); err != nil || answer.Error == nil {
-			return err
-		}
-		return answer.Error
-	})
-	return found, err
+func (s *Store) askLeader(ctx context.Context, subject string) ([]byte, error) {
+	asking, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	reply, err := s.conn.RequestWithContext(asking, jetstream.DefaultAPIPrefix+"STREAM.MSG.GET."+blobStream,
+		fmt.Appendf(nil, `{"last_by_subj":%q}`, subject))
+	if err != nil {
+		return nil, translate(ctx, err)
+	}
+	var answer struct {
+		Message struct {
+			Data []byte `json:"data"`
+		} `json:"message"`
+		Error *jetstream.APIError `json:"error"`
+	}
+	if err := json.Unmarshal(reply.Data, &answer); err != nil || answer.Error == nil {
+		return answer.Message.Data, err
+	}
+	return nil, translate(ctx, answer.Error)
 }
 
 // DeleteBlob implements store.Store.

@@ -143,12 +143,12 @@ func TestChecksumCatchesWhatNATSPasses(t *testing.T) {
 		subject := partSubject("b", part)
 		sound, err := s.askLeader(t.Context(), subject)
 		must(t, err)
-		_, err = s.js.Publish(t.Context(), subject, flip(0, 1)(bytes.Clone(sound.Data), 1000))
+		_, err = s.js.Publish(t.Context(), subject, flip(0, 1)(bytes.Clone(sound), 1000))
 		must(t, err)
 		if _, err := s.GetBlob(t.Context(), "b"); !errors.Is(err, store.ErrCorrupt) {
 			t.Errorf("a flipped bit in part %d gave %v", part, err)
 		}
-		_, err = s.js.Publish(t.Context(), subject, sound.Data)
+		_, err = s.js.Publish(t.Context(), subject, sound)
 		must(t, err)
 	}
 	must(t, s.purge(t.Context(), s.blobs, partSubject("b", 2)))

@@ -3,6 +3,7 @@ package natsstore
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"net"
 	"os"
 	"path/filepath"
@@ -56,7 +57,7 @@ func (e *embedded) start() error {
 	if err := e.checkRoom(roomToChange); err != nil {
 		return err
 	}
-	if err := repair(e.dir, e.log); err != nil {
+	if err := repairIfKnown(e.dir, server.VERSION, e.log); err != nil {
 		return err
 	}
 	started, err := server.NewServer(&server.Options{
@@ -75,7 +76,7 @@ func (e *embedded) start() error {
 	if fatal := log.fatal.Load(); fatal != nil {
 		return errors.New(*fatal)
 	}
-	if !started.ReadyForConnections(patience) {
+	if !started.ReadyForConnections(electionWait) {
 		return errors.New("NATS did not start")
 	}
 	return nil
@@ -107,7 +108,7 @@ func (e *embedded) prepare(room int64) error {
 	if err := e.checkRoom(room); err != nil {
 		return err
 	}
-	if !e.suspected.Swap(false) {
+	if !e.suspected.Load() {
 		return nil
 	}
 	e.mu.Lock()
@@ -115,6 +116,10 @@ func (e *embedded) prepare(room int64) error {
 	if e.server == nil {
 		return store.ErrUnavailable
 	}
+	if err := e.tryWrite(); err != nil {
+		return err
+	}
+	e.suspected.Store(false)
 	health := e.server.Healthz(nil)
 	if health.Error == "" {
 		return nil
@@ -141,6 +146,20 @@ func (e *embedded) checkRoom(room int64) error {
 		remedy += ", or delete jobs or graphs"
 	}
 	return fmt.Errorf("%w: the data directory's disk has %d MiB free, and this needs %d MiB: %s", store.ErrFull, free>>20, room>>20, remedy)
+}
+
+// tryWrite finds what the free space does not show, such as a quota or a lack of inodes.
+func (e *embedded) tryWrite() error {
+	path := filepath.Join(e.dir, "write-check")
+	defer os.Remove(path)
+	if err := writeSynced(path, make([]byte, partBytes)); err != nil {
+		// The cause alone, since users see this and have no business with the path.
+		if failure, ok := errors.AsType[*fs.PathError](err); ok {
+			err = failure.Err
+		}
+		return fmt.Errorf("%w: the data directory's disk takes no writes (%v): make room on it, or mend it", store.ErrFull, err)
+	}
+	return nil
 }
 
 func (e *embedded) shutDown() {

@@ -7,8 +7,8 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"time"
 
+	"github.com/cenkalti/backoff/v5"
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
@@ -22,6 +22,7 @@ const (
 	serverFull  jetstream.ErrorCode = 10023
 	storageFull jetstream.ErrorCode = 10047
 	storeFailed jetstream.ErrorCode = 10077 // a stream's own limit, among other causes
+	overAccount jetstream.ErrorCode = 10122 // max_bytes is more than the account allows a stream
 )
 
 // kindOf says which of the store's errors a failed exchange with NATS amounts to, if any.
@@ -32,9 +33,9 @@ func kindOf(err error) error {
 			return store.ErrConflict
 		case jetstream.JSErrCodeMessageNotFound:
 			return store.ErrNotFound
-		case accountFull, serverFull, storageFull, storeFailed:
+		case accountFull, serverFull, storageFull, storeFailed, overAccount:
 			return store.ErrFull
-		case noPeers:
+		case noPeers, jetstream.JSErrCodeStreamNotFound:
 			return store.ErrUnavailable
 		}
 		if refusal.Code >= http.StatusTooManyRequests {
@@ -64,30 +65,24 @@ func translate(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	if kind := kindOf(err); kind != nil {
+	switch kind := kindOf(err); kind {
+	case nil:
+		return err
+	case store.ErrFull:
+		return fmt.Errorf("%w: NATS has no room (%v): delete jobs or graphs, or give it more", kind, err)
+	default:
 		return fmt.Errorf("%w: %v", kind, err)
 	}
-	return err
 }
 
-// persist repeats an idempotent exchange while NATS is unavailable. Its error is translated.
-func persist(ctx context.Context, exchange func(context.Context) error) error {
-	for start := time.Now(); ; {
+// retry repeats an idempotent exchange while NATS is unavailable. Its error is translated.
+func retry(ctx context.Context, exchange func(context.Context) error) error {
+	_, err := backoff.Retry(ctx, func() (struct{}, error) {
 		err := translate(ctx, exchange(ctx))
-		if !errors.Is(err, store.ErrUnavailable) || time.Since(start) > patience {
-			return err
+		if err != nil && !errors.Is(err, store.ErrUnavailable) {
+			err = backoff.Permanent(err)
 		}
-		if err := pause(ctx); err != nil {
-			return err
-		}
-	}
-}
-
-func pause(ctx context.Context) error {
-	select {
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	case <-time.After(retryPause):
-		return nil
-	}
+		return struct{}{}, err
+	}, backoff.WithBackOff(backoff.NewConstantBackOff(retryPause)), backoff.WithMaxElapsedTime(electionWait))
+	return err
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -17,9 +16,6 @@ import (
 
 	"github.com/eigencut/eigencut/internal/store"
 )
-
-// heartbeat is how often an idle consumer shows that its server is alive.
-const heartbeat = time.Second
 
 var errFeedBroke = errors.New("the feed of changes was interrupted")
 
@@ -32,10 +28,17 @@ type feed struct {
 	sawNewer atomic.Bool
 
 	mu       sync.Mutex
-	position uint64        // the watcher has had every change up to here
+	position position
+	stale    bool          // the position is in a stream that is gone, and everything must be read again
 	moved    chan struct{} // closed when the position next moves; nil if nobody waits
 	markers  []change      // of deletions, oldest first
 	current  *subscription
+}
+
+// A position says that the watcher has had every change up to a stream's end.
+type position struct {
+	streamEnd
+	loads int // how often the feed has read a stream from its start
 }
 
 type change struct {
@@ -45,18 +48,12 @@ type change struct {
 	written  time.Time
 }
 
-type subscription struct {
-	messages  jetstream.MessagesContext
-	delivered uint64
-	pending   uint64
-}
-
 func newFeed(s *Store) *feed { return &feed{store: s, live: map[string]struct{}{}} }
 
 func (f *feed) start(ctx context.Context, watcher store.Watcher) error {
 	f.watcher = watcher
 	var sub *subscription
-	err := persist(ctx, func(ctx context.Context) (err error) {
+	err := retry(ctx, func(ctx context.Context) (err error) {
 		sub, err = f.catchUp(ctx)
 		return err
 	})
@@ -76,6 +73,7 @@ func (f *feed) follow(ctx context.Context, sub *subscription) {
 		next, err := sub.next(ctx)
 		if err == nil {
 			f.apply(next)
+			f.store.recordBytes.Add(int64(len(next.message)) + messageOverhead)
 			f.advance(next.revision)
 			continue
 		}
@@ -86,19 +84,29 @@ func (f *feed) follow(ctx context.Context, sub *subscription) {
 			}
 			f.store.log.Warn("resuming the feed of changes", zap.Error(err))
 			if sub, err = f.catchUp(ctx); err != nil {
-				_ = pause(ctx) // the loop checks ctx
+				time.Sleep(retryPause)
 			}
 		}
 	}
 }
 
 // catchUp subscribes from the position on, and gives the watcher the latest state of what has changed since.
+// If the stream has been made again or restored from a backup, it starts from the beginning.
 func (f *feed) catchUp(ctx context.Context) (_ *subscription, err error) {
-	last, err := f.store.lastSequence(ctx)
+	f.mu.Lock()
+	from, stale := f.position, f.stale
+	f.mu.Unlock()
+	end, err := f.store.recordsEnd(ctx)
 	if err != nil {
 		return nil, err
 	}
-	sub, err := f.subscribe(ctx)
+	replaced := stale || !end.continues(from.streamEnd)
+	if replaced {
+		f.reload(from)
+		from = position{streamEnd{created: end.created}, from.loads + 1}
+	}
+	last := end.sequence
+	sub, err := f.subscribe(ctx, from.sequence+1)
 	if err != nil {
 		return nil, err
 	}
@@ -108,7 +116,7 @@ func (f *feed) catchUp(ctx context.Context) (_ *subscription, err error) {
 		}
 	}()
 	latest := map[string]change{}
-	for reached := f.position; reached < last; {
+	for reached := from.sequence; reached < last; {
 		// What is left may have been swept. Only the leader can tell, since the consumer may be on a replica that lags.
 		if sub.pending == 0 {
 			if more, err := f.anyAfter(ctx, reached); err != nil {
@@ -129,6 +137,11 @@ func (f *feed) catchUp(ctx context.Context) (_ *subscription, err error) {
 	if err != nil {
 		return nil, err
 	}
+	if replaced {
+		f.mu.Lock()
+		f.markers = nil // their numbers could be those of live records now
+		f.mu.Unlock()
+	}
 	for _, next := range slices.SortedFunc(maps.Values(latest), func(a, b change) int { return cmp.Compare(a.revision, b.revision) }) {
 		f.apply(next)
 	}
@@ -136,10 +149,14 @@ func (f *feed) catchUp(ctx context.Context) (_ *subscription, err error) {
 		delete(f.live, key)
 		f.watcher.Changed(key, store.Record{}, last)
 	}
-	f.advance(last)
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.current = sub
+	if f.stale && !replaced {
+		return nil, errFeedBroke // it was found to be so meanwhile
+	}
+	from.sequence = last
+	f.position, f.stale, f.current = from, false, sub
+	f.wake()
 	return sub, nil
 }
 
@@ -149,34 +166,6 @@ func (f *feed) anyAfter(ctx context.Context, revision uint64) (bool, error) {
 		return false, nil
 	}
 	return true, err
-}
-
-func (f *feed) subscribe(ctx context.Context) (*subscription, error) {
-	// A cluster may place the consumer on a server that has just died, so it is best to ask again soon.
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout/2)
-	defer cancel()
-	consumer, err := f.store.records.CreateConsumer(ctx, jetstream.ConsumerConfig{
-		DeliverPolicy: jetstream.DeliverByStartSequencePolicy, OptStartSeq: f.position + 1,
-		AckPolicy: jetstream.AckNonePolicy, MemoryStorage: true, Replicas: 1, InactiveThreshold: patience,
-	})
-	if err != nil {
-		return nil, err
-	}
-	messages, err := consumer.Messages(jetstream.PullHeartbeat(heartbeat), jetstream.WithMessagesErrOnMissingHeartbeat(true))
-	return &subscription{messages: messages, pending: consumer.CachedInfo().NumPending}, err
-}
-
-func (s *subscription) next(ctx context.Context) (change, error) {
-	message, err := s.messages.Next(jetstream.NextContext(ctx))
-	if err != nil {
-		return change{}, fmt.Errorf("%w: %v", errFeedBroke, err)
-	}
-	meta, err := message.Metadata()
-	if s.delivered++; err != nil || meta.Sequence.Consumer != s.delivered {
-		return change{}, fmt.Errorf("%w: a message was lost", errFeedBroke)
-	}
-	s.pending = meta.NumPending
-	return change{strings.TrimPrefix(message.Subject(), recordPrefix), message.Data(), meta.Sequence.Stream, meta.Timestamp}, nil
 }
 
 // swept finds the keys that were deleted while the feed was away, so long ago that their markers are gone.
@@ -226,10 +215,32 @@ func (f *feed) apply(c change) {
 	}
 }
 
-func (f *feed) advance(position uint64) {
+func (f *feed) progress() position {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.position = max(f.position, position)
+	return f.position
+}
+
+// reload says that a position was in a stream that is gone. It does nothing if the feed has reloaded since.
+func (f *feed) reload(seen position) {
+	f.mu.Lock()
+	first := !f.stale && f.position.loads == seen.loads
+	f.stale = f.stale || first
+	f.mu.Unlock()
+	if first && seen.loads > 0 {
+		f.store.log.Warn("the stream of records is not the one that was read: reading it from its start")
+		f.restart()
+	}
+}
+
+func (f *feed) advance(sequence uint64) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.position.sequence = max(f.position.sequence, sequence)
+	f.wake()
+}
+
+func (f *feed) wake() {
 	if f.moved != nil {
 		close(f.moved)
 		f.moved = nil
@@ -238,9 +249,9 @@ func (f *feed) advance(position uint64) {
 
 // reach waits until the watcher has had the change with this revision.
 func (f *feed) reach(ctx context.Context, revision uint64) error {
-	for start := time.Now(); time.Since(start) < patience; {
+	for start := time.Now(); time.Since(start) < electionWait; {
 		f.mu.Lock()
-		if f.position >= revision {
+		if !f.stale && f.position.sequence >= revision {
 			f.mu.Unlock()
 			return nil
 		}

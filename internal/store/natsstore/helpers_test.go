@@ -1,6 +1,10 @@
 package natsstore
 
 import (
+	"fmt"
+	"net"
+	"net/url"
+	"strings"
 	"sync"
 	"testing"
 
@@ -29,10 +33,16 @@ func open(t testing.TB, config Config) *Store {
 // startServer runs NATS on loopback, with JetStream and whatever else the options say.
 func startServer(t testing.TB, options server.Options) *server.Server {
 	t.Helper()
-	options.Host, options.JetStream, options.NoSigs = "127.0.0.1", true, true
+	options.JetStream = true
 	if options.Port == 0 {
 		options.Port, options.StoreDir = server.RANDOM_PORT, t.TempDir()
 	}
+	return run(t, options)
+}
+
+func run(t testing.TB, options server.Options) *server.Server {
+	t.Helper()
+	options.Host, options.NoSigs = "127.0.0.1", true
 	started, err := server.NewServer(&options)
 	must(t, err)
 	started.Start()
@@ -40,10 +50,54 @@ func startServer(t testing.TB, options server.Options) *server.Server {
 		started.Shutdown()
 		started.WaitForShutdown()
 	})
-	if !started.ReadyForConnections(patience) {
+	if !started.ReadyForConnections(electionWait) {
 		t.Fatal("NATS did not start")
 	}
 	return started
+}
+
+// startCluster runs three servers that each store at most maxFileStore bytes, and returns their URLs.
+func startCluster(t testing.TB, maxFileStore int64) string {
+	t.Helper()
+	var routes []*url.URL
+	var ports []int
+	for range 3 {
+		ports = append(ports, freePort(t))
+		routes = append(routes, loopbackURL(ports[len(ports)-1]))
+	}
+	var urls []string
+	for i, port := range ports {
+		urls = append(urls, startServer(t, server.Options{
+			ServerName: fmt.Sprint("nats-", i), JetStreamMaxStore: maxFileStore, JetStreamMaxMemory: 64 << 20, Routes: routes,
+			Cluster: server.ClusterOpts{Name: "test", Host: "127.0.0.1", Port: port},
+		}).ClientURL())
+	}
+	return strings.Join(urls, ",")
+}
+
+// startLeaf runs a server with JetStream and a leaf node without, and returns the URL of each.
+func startLeaf(t testing.TB) (hubURL, leafURL string) {
+	t.Helper()
+	port := freePort(t)
+	// This lets the JetStream API pass between the two.
+	domains := map[string]string{server.DEFAULT_GLOBAL_ACCOUNT: ""}
+	hub := startServer(t, server.Options{JsAccDefaultDomain: domains, LeafNode: server.LeafNodeOpts{Host: "127.0.0.1", Port: port}})
+	leaf := run(t, server.Options{
+		Port: server.RANDOM_PORT, JsAccDefaultDomain: domains,
+		LeafNode: server.LeafNodeOpts{Remotes: []*server.RemoteLeafOpts{{URLs: []*url.URL{loopbackURL(port)}}}},
+	})
+	return hub.ClientURL(), leaf.ClientURL()
+}
+
+func loopbackURL(port int) *url.URL {
+	return &url.URL{Scheme: "nats", Host: fmt.Sprint("127.0.0.1:", port)}
+}
+
+func freePort(t testing.TB) int {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	must(t, err)
+	defer listener.Close()
+	return listener.Addr().(*net.TCPAddr).Port
 }
 
 // A mirror is a watcher that keeps what it is told.

@@ -5,6 +5,7 @@
 package natsstore
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"encoding/json"
@@ -33,9 +34,9 @@ const (
 
 	// requestTimeout bounds one exchange. A request to a server that has just died is never answered.
 	requestTimeout = 4 * time.Second
-	// patience outlasts the election of a new leader.
-	patience   = 30 * time.Second
-	retryPause = 100 * time.Millisecond
+	// electionWait outlasts the election of a new leader.
+	electionWait = 30 * time.Second
+	retryPause   = 100 * time.Millisecond
 )
 
 // Config says where the data lives. It has either a DataDir or a URL.
@@ -49,6 +50,9 @@ type Config struct {
 	KeyFile         string
 	// Replicas applies when the streams are first made. Zero means 3 in a cluster, and otherwise 1.
 	Replicas int
+	// StoreLimit is the most that the service will keep, by its own count. Room for that is reserved in a cluster,
+	// as far as NATS has it. Zero means 64 GiB.
+	StoreLimit int64
 
 	Log *zap.Logger // nil logs nothing
 }
@@ -63,6 +67,11 @@ type Store struct {
 	blobs    jetstream.Stream
 	feed     *feed
 	beats    chan store.Beat // nil if no other process could hear them
+
+	replicas    int
+	storeLimit  int64
+	recordBytes atomic.Int64 // in the record stream: what NATS last said, and what has come since
+	recordRoom  atomic.Int64 // at which new records are refused
 
 	open       context.Context // ends at Close
 	stop       context.CancelFunc
@@ -84,7 +93,10 @@ func Open(ctx context.Context, config Config) (_ *Store, err error) {
 	if config.Log == nil {
 		config.Log = zap.NewNop()
 	}
-	s := &Store{log: config.Log, syncTurn: make(chan struct{}, 1)}
+	s := &Store{
+		log: config.Log, syncTurn: make(chan struct{}, 1),
+		replicas: config.Replicas, storeLimit: cmp.Or(config.StoreLimit, defaultStoreLimit),
+	}
 	s.open, s.stop = context.WithCancel(context.Background())
 	s.feed = newFeed(s)
 	defer func() {
@@ -100,30 +112,22 @@ func Open(ctx context.Context, config Config) (_ *Store, err error) {
 	if err := s.connect(ctx, config); err != nil {
 		return nil, err
 	}
-	if config.Replicas == 0 {
-		config.Replicas = 1
+	if s.replicas == 0 {
+		s.replicas = 1
 		if s.conn.ConnectedClusterName() != "" {
-			config.Replicas = 3
+			s.replicas = 3
 		}
 	}
-	// A record keeps its earlier states until it is deleted. NATS does not note on disk what it drops
-	// for a limit, so after a crash such a state could come back from behind a swept deletion marker.
-	s.records, err = s.ensureStream(ctx, jetstream.StreamConfig{
-		Name: recordStream, Subjects: []string{recordPrefix + "*"}, Replicas: config.Replicas,
-	})
-	if err != nil {
+	if s.records, s.blobs, err = s.openStreams(ctx); err != nil {
 		return nil, err
 	}
-	s.blobs, err = s.ensureStream(ctx, jetstream.StreamConfig{
-		Name: blobStream, Subjects: []string{blobPrefix + "*.*"}, Replicas: config.Replicas,
-		MaxMsgsPerSubject: 1, AllowDirect: true,
-	})
-	if err != nil {
-		return nil, err
+	if err := retry(ctx, s.measureRecordRoom); err != nil {
+		return nil, fmt.Errorf("reading the streams' limits: %w", err)
 	}
 	if s.embedded == nil {
 		s.beats = make(chan store.Beat, 1024)
 		s.background.Go(s.sendBeats)
+		s.background.Go(s.remakeLostStreams)
 	}
 	return s, nil
 }
@@ -159,7 +163,7 @@ func (s *Store) connect(ctx context.Context, config Config) error {
 	if config.CertFile != "" || config.KeyFile != "" {
 		options = append(options, nats.ClientCert(config.CertFile, config.KeyFile))
 	}
-	err := persist(ctx, func(context.Context) (err error) {
+	err := retry(ctx, func(context.Context) (err error) {
 		s.conn, err = nats.Connect(config.URL, options...)
 		return err
 	})
@@ -174,22 +178,6 @@ func (s *Store) connect(ctx context.Context, config Config) error {
 	}
 	s.js, err = jetstream.New(s.conn, jetstream.WithDefaultTimeout(requestTimeout))
 	return err
-}
-
-// ensureStream leaves an existing stream as it is, since its operator may have moved or scaled it.
-func (s *Store) ensureStream(ctx context.Context, config jetstream.StreamConfig) (stream jetstream.Stream, err error) {
-	err = persist(ctx, func(ctx context.Context) error {
-		stream, err = s.js.Stream(ctx, config.Name)
-		if errors.Is(err, jetstream.ErrStreamNotFound) {
-			stream, err = s.js.CreateStream(ctx, config)
-		}
-		return err
-	})
-	if err != nil {
-		return nil, fmt.Errorf("opening the stream %s with %d replicas, which needs JetStream on that many servers: %w",
-			config.Name, config.Replicas, err)
-	}
-	return stream, nil
 }
 
 // Close stops the feed, and the embedded server if there is one. It may be called again.

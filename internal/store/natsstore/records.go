@@ -17,6 +17,9 @@ func (s *Store) Put(ctx context.Context, key string, record store.Record, revisi
 	room := int64(roomToChange)
 	if revision == 0 {
 		room = roomForNewWork
+		if err := s.checkRecordRoom(ctx); err != nil {
+			return err
+		}
 	}
 	if err := s.embedded.prepare(room); err != nil {
 		return err
@@ -41,7 +44,14 @@ func (s *Store) Put(ctx context.Context, key string, record store.Record, revisi
 
 // Delete implements store.Store. It leaves the zero Record as a marker, which Sweep removes.
 func (s *Store) Delete(ctx context.Context, key string, revision uint64) error {
-	return s.Put(ctx, key, store.Record{}, revision)
+	if err := s.Put(ctx, key, store.Record{}, revision); err != nil {
+		return err
+	}
+	if s.recordBytes.Load() > s.recordRoom.Load()/2 {
+		// The record's states would otherwise keep their room until the marker is swept.
+		_ = s.purge(ctx, s.records, recordPrefix+key, jetstream.WithPurgeSequence(revision+1))
+	}
+	return nil
 }
 
 // write tries again while NATS gives no answer, as when its leader has died. A try that went
@@ -52,8 +62,10 @@ func (s *Store) write(ctx context.Context, key string, record store.Record, revi
 		return err
 	}
 	subject, tries, sequence := recordPrefix+key, 0, uint64(0)
-	err = persist(ctx, func(ctx context.Context) error {
-		if tries++; tries > 1 {
+	seen := s.feed.progress()
+	err = retry(ctx, func(ctx context.Context) error {
+		tries++
+		if tries > 1 {
 			if err := s.embedded.prepare(roomToChange); err != nil {
 				return err
 			}
@@ -76,6 +88,9 @@ func (s *Store) write(ctx context.Context, key string, record store.Record, revi
 	})
 	if err != nil {
 		return err
+	}
+	if sequence <= seen.sequence { // in the stream that the feed has read, this number was taken
+		s.feed.reload(seen)
 	}
 	return s.feed.reach(ctx, sequence)
 }
@@ -110,7 +125,7 @@ func decodeRecord(subject string, message []byte) (store.Record, error) {
 // A syncRound is one look at the end of the stream, shared by all who asked before it began.
 type syncRound struct {
 	done chan struct{}
-	last uint64
+	end  streamEnd
 	err  error
 }
 
@@ -133,7 +148,7 @@ func (s *Store) Sync(ctx context.Context) error {
 			if round.err != nil {
 				return translate(ctx, round.err)
 			}
-			return s.feed.reach(ctx, round.last)
+			return s.feed.reach(ctx, round.end.sequence)
 		case s.syncTurn <- struct{}{}:
 			if !s.nextSync.CompareAndSwap(round, nil) {
 				<-s.syncTurn
@@ -141,22 +156,14 @@ func (s *Store) Sync(ctx context.Context) error {
 			}
 			// The round outlives a caller who gives up, since others share it.
 			go func() {
-				round.last, round.err = s.lastSequence(s.open)
+				seen := s.feed.progress()
+				round.end, round.err = s.recordsEnd(s.open)
+				if round.err == nil && !round.end.continues(seen.streamEnd) {
+					s.feed.reload(seen)
+				}
 				close(round.done)
 				<-s.syncTurn
 			}()
 		}
 	}
-}
-
-// lastSequence asks the stream's leader.
-func (s *Store) lastSequence(ctx context.Context) (uint64, error) {
-	info, err := s.records.Info(ctx)
-	if err != nil {
-		return 0, err
-	}
-	if info.Config.Replicas > 1 && (info.Cluster == nil || info.Cluster.Leader == "") {
-		return 0, jetstream.ErrNoStreamResponse
-	}
-	return info.State.LastSeq, nil
 }

@@ -27,6 +27,35 @@ const (
 	hasHeadersBit  = 1 << 31
 )
 
+// knownNATS is the release of NATS whose blocks are laid out as above. The layout is private to NATS, so check it
+// against server/filestore.go before raising this.
+const knownNATS = "2.15."
+
+// natsVersionFile is left in a data directory by a build with any other release of NATS, and names it.
+const natsVersionFile = "nats-version"
+
+var errUnknownLayout = errors.New("the file is not laid out as expected")
+
+// repairIfKnown runs repair, unless a NATS other than the known one has written the directory or is about to.
+func repairIfKnown(dir, natsVersion string, log *zap.Logger) error {
+	path := filepath.Join(dir, natsVersionFile)
+	writer, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		writer = []byte(knownNATS)
+	} else if err != nil {
+		return err
+	}
+	if !bytes.HasPrefix(writer, []byte(knownNATS)) {
+		// The file stays, since that version's blocks do.
+		log.Warn("not checking the stored files, which another version of NATS has written", zap.ByteString("nats", writer))
+		return nil
+	}
+	if !strings.HasPrefix(natsVersion, knownNATS) {
+		return writeSynced(path, []byte(natsVersion))
+	}
+	return repair(dir, log)
+}
+
 // repair reads every block in a data directory that no server has open.
 // It keeps the original of each that it changes in the directory "damaged".
 func repair(dir string, log *zap.Logger) error {
@@ -44,7 +73,9 @@ func repair(dir string, log *zap.Logger) error {
 			path, name := filepath.Join(blocks, file.Name()), stream+"-"+number
 			original := filepath.Join(dir, "damaged", name+".blk")
 			lost, err := repairBlock(path, name, original)
-			if err != nil {
+			if errors.Is(err, errUnknownLayout) {
+				log.Warn("leaving a stored file to NATS", zap.String("file", path), zap.Error(err))
+			} else if err != nil {
 				return fmt.Errorf("checking %s: %w", path, err)
 			}
 			if lost > 0 {
@@ -66,14 +97,18 @@ func repairBlock(path, name, original string) (lost int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	sound := block{data, digest}.soundRuns()
+	b := block{data, digest}
+	sound := b.soundRuns()
 	if len(sound) == 1 {
 		return 0, nil
+	}
+	kept, draft := bytes.Join(sound, nil), original+".new"
+	if len(kept) == 0 || !b.startsWithEntry() {
+		return 0, errUnknownLayout
 	}
 	if err := os.MkdirAll(filepath.Dir(original), 0o700); err != nil {
 		return 0, err
 	}
-	kept, draft := bytes.Join(sound, nil), original+".new"
 	if err := errors.Join(writeSynced(original, data), writeSynced(draft, kept)); err != nil {
 		return 0, err
 	}
@@ -121,6 +156,12 @@ func (b block) soundRuns() (runs [][]byte) {
 		start, at = next, next
 	}
 	return append(runs, b.data[start:])
+}
+
+// startsWithEntry tells a damaged block from one that is compressed, encrypted or of a later layout.
+// One hit leaves either the first entry's subject in its place, or its length leading to the next.
+func (b block) startsWithEntry() bool {
+	return b.soundAt(0) || b.startsLikeEntry(0) || b.statedEnd(0) < len(b.data) && b.soundAt(b.statedEnd(0))
 }
 
 func (b block) statedEnd(at int) int {

@@ -44,7 +44,9 @@ func (s *Store) sweepBlobs(ctx context.Context, before time.Time, inUse func(key
 		if inUse(key) {
 			continue
 		}
-		last, err := s.askLeader(ctx, everyPart(key))
+		// A replica that lags may give an earlier part, which matters little beside the age that is asked for.
+		last, err := s.blobs.GetLastMsgForSubject(ctx, everyPart(key))
+		err = translate(ctx, err)
 		if err == nil && last.Time.Before(before) {
 			err = s.DeleteBlob(ctx, key)
 		}
@@ -82,7 +84,7 @@ func (s *Store) purge(ctx context.Context, stream jetstream.Stream, subject stri
 	if err := s.embedded.prepare(roomToChange); err != nil {
 		return err
 	}
-	return persist(ctx, func(ctx context.Context) error {
+	return retry(ctx, func(ctx context.Context) error {
 		return stream.Purge(ctx, append(options, jetstream.WithPurgeSubject(subject))...)
 	})
 }
