@@ -1,6 +1,7 @@
-# Three NATS servers, API nodes on http://127.0.0.1:8080 and :8081, two workers and Prometheus.
+# Three NATS servers, API nodes on http://127.0.0.1:8080 and :8081, and two workers.
 #   NATS_PASSWORD=<letters and digits> docker compose -f deploy/compose.cluster.yaml up
-# It has no tokens, so it publishes its ports to this machine only.
+# Add --profile monitoring before `up` for Prometheus on http://127.0.0.1:9090.
+# It has no tokens, so it publishes its ports to this machine only, and eigencut refuses a foreign Host.
 name: eigencut-cluster
 
 x-nats: &nats
@@ -62,7 +63,9 @@ services:
     environment: {<<: *settings, EIGENCUT_ROLE: worker}
     deploy: {replicas: 2}
 
+  # It checks no Host, so a web page could read its figures by DNS rebinding. It runs only when asked for.
   prometheus:
+    profiles: [monitoring]
     image: docker.io/prom/prometheus:v3.5.0
     ports: ["127.0.0.1:9090:9090"]
     volumes:

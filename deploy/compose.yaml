@@ -1,6 +1,7 @@
-# One durable node on http://127.0.0.1:8080, and Prometheus on http://127.0.0.1:9090.
+# One durable node on http://127.0.0.1:8080.
 #   docker compose -f deploy/compose.yaml up
-# It has no tokens, so it publishes its ports to this machine only.
+# Add --profile monitoring before `up` for Prometheus on http://127.0.0.1:9090.
+# It has no tokens, so it publishes its ports to this machine only, and eigencut refuses a foreign Host.
 name: eigencut
 
 services:
@@ -19,7 +20,9 @@ services:
     stop_grace_period: 30s
     restart: unless-stopped
 
+  # It checks no Host, so a web page could read its figures by DNS rebinding. It runs only when asked for.
   prometheus:
+    profiles: [monitoring]
     image: docker.io/prom/prometheus:v3.5.0
     ports: ["127.0.0.1:9090:9090"]
     volumes:

@@ -64,7 +64,10 @@ type record struct {
 	ID, Status string
 	Error      refusal
 	Graph      struct{ Edges int }
-	Result     struct{ Recovery struct{ ARI float64 } }
+	Result     struct {
+		Recovery struct{ ARI float64 }
+		Changes  struct{ Compared, Moved int }
+	}
 }
 
 func (n *node) record(route, body string) (r record, err error) {

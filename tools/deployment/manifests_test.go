@@ -15,6 +15,7 @@ import (
 	autoscaling "k8s.io/api/autoscaling/v2"
 	core "k8s.io/api/core/v1"
 	policy "k8s.io/api/policy/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/serializer"
 	"sigs.k8s.io/kustomize/api/krusty"
@@ -65,7 +66,7 @@ func TestManifests(t *testing.T) {
 
 // checkCompose uses Compose's own loader, which holds a file to the specification's schema.
 func checkCompose(t *testing.T, nats *natsCluster, file string) {
-	options, err := cli.NewProjectOptions([]string{file}, cli.WithEnv([]string{"NATS_PASSWORD=0nly4tests"}))
+	options, err := cli.NewProjectOptions([]string{file}, cli.WithEnv([]string{"NATS_PASSWORD=0nly4tests"}), cli.WithProfiles([]string{"*"}))
 	must(t, err)
 	project, err := options.LoadProject(t.Context())
 	must(t, err)
@@ -74,6 +75,9 @@ func checkCompose(t *testing.T, nats *natsCluster, file string) {
 			if port.HostIP != "127.0.0.1" {
 				t.Errorf("%s publishes port %s beyond loopback", name, port.Published)
 			}
+		}
+		if len(service.Ports) > 0 && service.Build == nil && len(service.Profiles) == 0 {
+			t.Errorf("%s checks no Host, and is published by default", name)
 		}
 		for _, volume := range service.Volumes {
 			if _, err := os.Stat(volume.Source); err != nil && volume.Type == types.VolumeTypeBind {
@@ -97,8 +101,8 @@ func checkKubernetes(t *testing.T, nats *natsCluster) {
 	decoder := serializer.NewCodecFactory(scheme, serializer.EnableStrict).UniversalDeserializer()
 	variables := map[string]string{"EIGENCUT_NATS_URL": "from the secret"}
 	var containers []core.Container
-	for _, resource := range built.Resources() {
-		object, _, err := decoder.Decode([]byte(resource.MustYaml()), nil, nil)
+	for _, manifest := range built.Resources() {
+		object, _, err := decoder.Decode([]byte(manifest.MustYaml()), nil, nil)
 		must(t, err)
 		switch object := object.(type) {
 		case *core.ConfigMap:
@@ -108,6 +112,11 @@ func checkKubernetes(t *testing.T, nats *natsCluster) {
 		case *apps.Deployment:
 			containers = append(containers, object.Spec.Template.Spec.Containers...)
 		}
+	}
+	// NATS's Helm chart gives a server 10Gi by default, and NATS needs twice the store's limit.
+	limit, err := resource.ParseQuantity(strings.TrimSuffix(variables["EIGENCUT_STORE_LIMIT"], "B"))
+	if err != nil || 2*limit.Value() > 10<<30 {
+		t.Errorf("the store's limit is %v, %v", &limit, err)
 	}
 	if len(containers) != 2 {
 		t.Fatalf("found %d containers, want an API node and a worker", len(containers))
