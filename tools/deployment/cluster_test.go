@@ -19,7 +19,8 @@ type natsCluster struct {
 	flag     string
 }
 
-func startNATS(t testing.TB) *natsCluster {
+// startNATS replaces each old text of the settings with a new one.
+func startNATS(t testing.TB, oldNew ...string) *natsCluster {
 	const password = "0nly4tests"
 	c := &natsCluster{servers: map[string]*process{}, monitors: map[string]string{}}
 	peers := []string{freeAddress(t), freeAddress(t), freeAddress(t)}
@@ -30,8 +31,8 @@ func startNATS(t testing.TB) *natsCluster {
 	for i, peer := range peers {
 		name, dir, address := fmt.Sprint("nats-", i), t.TempDir(), freeAddress(t)
 		c.monitors[name] = freeAddress(t)
-		config := adapt(t, "deploy/nats.conf", dir,
-			"port: 4222", "listen: "+address, "http: 8222", "http: "+c.monitors[name], "port: 6222", "listen: "+peer, "/data", dir)
+		config := adapt(t, "deploy/nats.conf", dir, append(oldNew,
+			"port: 4222", "listen: "+address, "http: 8222", "http: "+c.monitors[name], "port: 6222", "listen: "+peer, "/data", dir)...)
 		c.servers[name] = start(t, "env", "NATS_NAME="+name, `NATS_PASSWORD="`+password+`"`,
 			"NATS_ROUTES=["+strings.Join(routes, ", ")+"]", natsServer(t), "-c", config)
 		if c.servers[name].await("Server is ready") == "" {
@@ -115,6 +116,27 @@ func expectLargeGraphPasses(t *testing.T, in, out *node) {
 	if right := max(agreeing, len(rows)-agreeing); len(rows) != largeEdges/10 || right < len(rows)*99/100 {
 		t.Errorf("%d of %d nodes are right, in a graph of %d", right, len(rows), largeEdges/10)
 	}
+}
+
+func TestFullCluster(t *testing.T) {
+	n := startNode(t, eigencut(t), startNATS(t, "max_file_store: 20G", "max_file_store: 8M").flag)
+	var graphs []string
+	upload := cliques("x", 200)
+	for {
+		g, err := n.record("POST /v1/graphs", upload)
+		if err != nil {
+			expectRefusal(t, err, http.StatusInsufficientStorage, "NATS has no room")
+			break
+		}
+		graphs = append(graphs, g.ID)
+	}
+	n.restart()
+	for _, route := range []string{"GET /readyz", "GET /v1/graphs/" + graphs[0] + "/edges", "DELETE /v1/graphs/" + graphs[0]} {
+		_, err := n.call(route, nil)
+		must(t, err)
+	}
+	_, err := n.record("POST /v1/graphs", upload)
+	must(t, err)
 }
 
 func TestCluster(t *testing.T) {
