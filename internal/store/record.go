@@ -18,6 +18,7 @@ type Record struct {
 type Graph struct {
 	ID         string
 	Tenant     string
+	Title      string // the user's, for lists
 	Info       dataset.Info
 	Model      *planted.Summary // of a generated graph
 	Components int              // that have edges

@@ -13,13 +13,19 @@ import (
 	"testing"
 )
 
-// firstRelease wrote format 1.
-const firstRelease = "59112c7"
+// releases are the commits whose data and documented commands must keep working. The first wrote format 1.
+var releases = []string{"59112c7"}
 
-// TestUpgrade builds the first release from the repository's history.
 func TestUpgrade(t *testing.T) {
+	for _, commit := range releases {
+		t.Run(commit, func(t *testing.T) { checkRelease(t, commit) })
+	}
+}
+
+// checkRelease builds a release from the repository's history.
+func checkRelease(t *testing.T, commit string) {
 	source := t.TempDir()
-	run(t, root, "sh", "-c", `git archive "$0" | tar -x -C "$1"`, firstRelease, source)
+	run(t, root, "sh", "-c", `git archive "$0" | tar -x -C "$1"`, commit, source)
 	run(t, source, "go", "build", "-o", "eigencut", "./cmd/server")
 	old := filepath.Join(source, "eigencut")
 

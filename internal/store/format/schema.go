@@ -255,6 +255,7 @@ func storedGraphFields(g *store.Graph) codec.Fields {
 	return codec.Fields{
 		"id":          &g.ID,
 		"tenant":      &g.Tenant,
+		"title":       &g.Title,
 		"info":        infoFields(&g.Info),
 		"model":       codec.Optional(&g.Model, modelSummaryFields),
 		"components":  &g.Components,
