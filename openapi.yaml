@@ -57,6 +57,10 @@ paths:
       - $ref: "#/components/parameters/TargetOption"
       - $ref: "#/components/parameters/WeightOption"
       - $ref: "#/components/parameters/RepeatsOption"
+      - $ref: "#/components/parameters/NegativeOption"
+      - $ref: "#/components/parameters/DirectedOption"
+      - $ref: "#/components/parameters/BipartiteOption"
+      - $ref: "#/components/parameters/SheetOption"
       - $ref: "#/components/parameters/SourcePrefixOption"
       - $ref: "#/components/parameters/TargetPrefixOption"
     post:
@@ -129,6 +133,10 @@ paths:
         - $ref: "#/components/parameters/TargetOption"
         - $ref: "#/components/parameters/WeightOption"
         - $ref: "#/components/parameters/RepeatsOption"
+        - $ref: "#/components/parameters/NegativeOption"
+        - $ref: "#/components/parameters/DirectedOption"
+        - $ref: "#/components/parameters/BipartiteOption"
+        - $ref: "#/components/parameters/SheetOption"
         - $ref: "#/components/parameters/SourcePrefixOption"
         - $ref: "#/components/parameters/TargetPrefixOption"
         - $ref: "#/components/parameters/IdempotencyKey"
@@ -182,6 +190,9 @@ paths:
       operationId: deleteJob
       tags: [jobs]
       summary: Stop a job and remove it
+      description: |
+        For `@name`, it removes the latest run, and the name then stands for the one before. That older run can be
+        deleted only by its id, so a repeat of the request answers 404 and deletes nothing.
       responses:
         "204": {description: The job is gone.}
         default: {$ref: "#/components/responses/Refusal"}
@@ -196,7 +207,14 @@ paths:
       description: |
         Server-sent events. Each `data` line is the job as JSON: first as it stands, then at each change, and last
         in its final state. A slow reader skips states. A comment line comes every 15 seconds as a heartbeat.
+        The final event has the job's id as its `id`.
+      parameters:
+        - name: Last-Event-ID
+          in: header
+          description: What a browser's `EventSource` sends when it connects again.
+          schema: {type: string}
       responses:
+        "204": {description: "`Last-Event-ID` shows that the client has had the final event."}
         "200":
           description: The stream.
           content:
@@ -267,6 +285,8 @@ paths:
       responses:
         "200":
           description: The communities, ascending by number. In CSV, `central` is the most central node alone.
+          headers:
+            Eigencut-Note: {$ref: "#/components/headers/Note"}
           content:
             application/json:
               schema: {$ref: "#/components/schemas/CommunityList"}
@@ -338,6 +358,12 @@ paths:
       tags: [results]
       summary: Compare a result with your own labels
       parameters:
+        - name: column
+          in: query
+          description: |
+            The column of your labels, by name or by number from 1. In labels as this service writes them, the default is
+            the column that you added.
+          schema: {type: string}
         - $ref: "#/components/parameters/HeaderOption"
         - $ref: "#/components/parameters/CommentOption"
         - $ref: "#/components/parameters/DelimiterOption"
@@ -376,6 +402,10 @@ paths:
       tags: [graphs]
       summary: Store an uploaded or generated graph
       parameters: &graphOptions
+        - name: title
+          in: query
+          description: What to call the graph, such as its file's name. The graph and its jobs show it.
+          schema: {type: string, maxLength: 255}
         - $ref: "#/components/parameters/SeedOption"
         - $ref: "#/components/parameters/TTLOption"
         - $ref: "#/components/parameters/InputOption"
@@ -387,6 +417,10 @@ paths:
         - $ref: "#/components/parameters/TargetOption"
         - $ref: "#/components/parameters/WeightOption"
         - $ref: "#/components/parameters/RepeatsOption"
+        - $ref: "#/components/parameters/NegativeOption"
+        - $ref: "#/components/parameters/DirectedOption"
+        - $ref: "#/components/parameters/BipartiteOption"
+        - $ref: "#/components/parameters/SheetOption"
         - $ref: "#/components/parameters/SourcePrefixOption"
         - $ref: "#/components/parameters/TargetPrefixOption"
         - $ref: "#/components/parameters/IdempotencyKey"
@@ -448,6 +482,8 @@ paths:
       responses:
         "200":
           description: Each edge once. Every format can be uploaded again.
+          headers:
+            Eigencut-Note: {$ref: "#/components/headers/Note"}
           content:
             application/json:
               schema: {$ref: "#/components/schemas/EdgeList"}
@@ -543,7 +579,7 @@ paths:
       operationId: checkReadiness
       tags: [service]
       summary: Is it ready for requests?
-      description: 503 while it shuts down or cannot reach its store. A full store is still ready.
+      description: 503 while it shuts down or cannot reach its store, or while the disk takes no write. A store at its limit is still ready.
       security: []
       responses: *probeAnswers
   /metrics:
@@ -551,7 +587,9 @@ paths:
       operationId: getMetrics
       tags: [service]
       summary: Prometheus metrics
-      description: With `--metrics-listen` they are served on that address instead, without a token.
+      description: |
+        With a `--token-file`, only the tenants that `--operator` names may read them. With `--metrics-listen` they are
+        served on that address instead, without a token.
       responses:
         "200":
           description: The metrics.
@@ -601,6 +639,11 @@ components:
       description: Needed if the server has a `--token-file`. A token's tenant sees only its own jobs, graphs and names.
 
   headers:
+    Note:
+      description: |
+        On an answer that is not JSON, one header for each note on the graph and the result. Characters outside
+        ASCII are written as `\u00e9`.
+      schema: {type: string}
     Location:
       description: The path of the job or graph.
       schema: {type: string}
@@ -610,7 +653,7 @@ components:
       name: id
       in: path
       required: true
-      description: A job's id, or `@name` for the latest success of that name.
+      description: A job's id, or `@name` for the success of that name that was submitted last.
       schema: {type: string}
     GraphID:
       name: id
@@ -770,6 +813,26 @@ components:
       in: query
       description: "`count` makes the number of an unweighted edge's rows its weight. By default they count once."
       schema: {type: string}
+    NegativeOption:
+      name: negative
+      in: query
+      description: "`drop` leaves out the rows with a negative weight, which otherwise refuse the file."
+      schema: {type: string}
+    DirectedOption:
+      name: directed
+      in: query
+      description: Keep the edges' directions. A file's own declaration does not set this.
+      schema: {type: boolean}
+    BipartiteOption:
+      name: bipartite
+      in: query
+      description: Sources and targets are two id spaces. Ids get `left:` and `right:`, unless the prefix options say otherwise.
+      schema: {type: boolean}
+    SheetOption:
+      name: sheet
+      in: query
+      description: The sheet of a workbook, by name.
+      schema: {type: string}
     SourcePrefixOption:
       name: source_prefix
       in: query
@@ -814,7 +877,7 @@ components:
     PageCursor:
       name: cursor
       in: query
-      description: The `next_cursor` of the page before.
+      description: The `next_cursor` of the page before. With `@name`, it stays on the run of the first page.
       schema: {type: string}
 
   requestBodies:
@@ -823,7 +886,8 @@ components:
       description: |
         A graph file or a JSON request. The content decides which, whatever the `Content-Type`. Files may be edge
         lists, Matrix Market, METIS, Pajek, GML, GraphML, GEXF, SIF, node-link JSON, NDJSON or Parquet, and may be
-        compressed with gzip or zstd.
+        compressed with gzip or zstd. A form may hold several files if they are the parts of one Parquet data set.
+        Options that steer the reading of a file are refused with a stored graph or a model.
       content:
         application/json:
           schema: {$ref: "#/components/schemas/GraphRequest"}
@@ -849,7 +913,7 @@ components:
         | status | when |
         |---|---|
         | 400 | An option or the body cannot be read. |
-        | 401, 403 | The token is missing or wrong; the request comes from another site's page. |
+        | 401, 403 | The token is missing or wrong; the request comes from another site's page; the route is for operators. |
         | 404, 405, 406 | No such route, job or graph; no such method; no format that `Accept` allows. |
         | 408 | The upload stalled. |
         | 409 | The job has not succeeded, so it has no results. |
@@ -871,7 +935,10 @@ components:
     LabelRows:
       description: |
         One row a node, in a fixed order. CSV has the header `node,community,confidence`, and NDJSON one `Label` a
-        line. Only a refined result has a confidence. `Accept-Encoding: gzip` or `zstd` compresses the answer.
+        line. Only a refined result has a confidence. `Accept-Encoding: gzip` or `zstd` compresses the answer,
+        unless the server is short of memory.
+      headers: &notes
+        Eigencut-Note: {$ref: "#/components/headers/Note"}
       content:
         application/json:
           schema: {$ref: "#/components/schemas/LabelList"}
@@ -883,6 +950,7 @@ components:
           schema: {type: string}
     PointRows:
       description: One row a node. CSV has the header `node,x1,x2,…`.
+      headers: *notes
       content:
         application/json:
           schema: {$ref: "#/components/schemas/PointList"}
@@ -1119,7 +1187,7 @@ components:
         created_at: {type: string, format: date-time}
         started_at: {type: string, format: date-time}
         finished_at: {type: string, format: date-time}
-        expires_at: {type: string, format: date-time}
+        expires_at: {type: string, format: date-time, description: "Absent on the latest success of a name, which stays until another follows."}
     JobPage:
       type: object
       required: [jobs]
@@ -1233,6 +1301,7 @@ components:
       required: [nodes, edges, weighted, total_weight, self_loops, merged_rows, comment_lines, notes]
       properties:
         id: {type: string, description: Only a stored graph has one.}
+        title: {type: string, description: As it was given when the graph was stored.}
         nodes: {type: integer}
         edges: {type: integer, format: int64}
         weighted: {type: boolean}
@@ -1257,10 +1326,14 @@ components:
         target: {type: string}
         weight: {type: string}
         repeats: {type: string}
+        negative: {type: string}
+        directed: {type: boolean}
+        bipartite: {type: boolean}
+        sheet: {type: string}
         source_prefix: {type: string}
         target_prefix: {type: string}
         charset: {type: string}
-        compression: {type: string, description: "`gzip` or `zstd`."}
+        compression: {type: string, description: "`gzip`, `zstd`, `bzip2` or `zip`."}
     GraphPage:
       type: object
       required: [graphs]
@@ -1360,6 +1433,7 @@ components:
         misclassified: {type: integer}
         nodes: {type: integer, description: The nodes compared.}
         unknown: {type: integer, format: int64, description: Rows that name no node of the graph.}
+        column: {type: string, description: The column that was read as your labels.}
 
     Health:
       type: object
@@ -1381,7 +1455,7 @@ components:
             | status | codes |
             |---|---|
             | 400 | `invalid_query`, `unknown_option`, `invalid_option`, `conflicting_options`, `invalid_request`, `invalid_model`, `invalid_input`, `invalid_weight`, `invalid_text`, `ambiguous_input`, `unsupported_format`, `empty_graph`, `incomplete_body` |
-            | 401, 403 | `unauthorized`, `cross_origin`, `foreign_host` |
+            | 401, 403 | `unauthorized`, `cross_origin`, `foreign_host`, `operators_only` |
             | 404 to 408 | `no_route`, `not_found`, `method_not_allowed`, `not_acceptable`, `upload_stalled` |
             | 409 | `not_succeeded`, `graph_gone`, `canceled` |
             | 413, 415 | `too_large`, `unsupported_encoding` |
@@ -1391,3 +1465,9 @@ components:
             | 503 | `shutting_down`, `store_unavailable` |
         detail: {type: string, description: The cause and the way out.}
         line: {type: integer, format: int64, description: "The input's physical line, from 1."}
+        row: {type: integer, format: int64, description: "The row of a Parquet file or a worksheet, from 1."}
+        fixes:
+          type: array
+          description: Sets of options. Add any one set to the request, as it is, to settle the problem.
+          items: {type: object, additionalProperties: {type: string}}
+          example: [{input: matrix}, {source: "1", target: "2"}]

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/prometheus/client_golang/prometheus/testutil/promlint"
+
+	"github.com/eigencut/eigencut/api/transport"
 )
 
 const (
@@ -17,7 +19,8 @@ const (
 )
 
 func withTenants(set *settings) {
-	set.api.Access.Tokens, _ = ParseTokens("red " + redToken + "\nblue " + blueToken)
+	set.api.Access.Tokens, _ = transport.ParseTokens("red " + redToken + "\nblue " + blueToken)
+	set.api.Access.Operators = []string{"red"}
 	set.service.Tenants = 2
 }
 
@@ -97,21 +100,6 @@ func TestPagesOfOtherSitesAreRefused(t *testing.T) {
 
 	newSite(t, func(set *settings) { set.api.Access.Hosts = []string{"graphs.example"} }).get("/v1/jobs", "Host: Graphs.example:443").is(200)
 	newSite(t, withTenants).withToken(redToken).get("/v1/jobs", "Host: graphs.example", "Sec-Fetch-Site: cross-site").is(200)
-}
-
-func TestParseTokens(t *testing.T) {
-	tokens, err := ParseTokens("\ufeff# staff\r\n\r\nred\t" + redToken + "\r\n  red " + redToken + "2\r\nblue " + blueToken)
-	if err != nil || len(tokens) != 3 || tokens.Tenants() != 2 {
-		t.Errorf("%d tokens of %d tenants: %v", len(tokens), tokens.Tenants(), err)
-	}
-	for text, want := range map[string]string{
-		"# nothing\n": "no token", redToken: "line 1", "\n" + redToken + " red": "line 2", "r/d " + redToken: "name",
-		"red " + redToken + "\nblue " + redToken: "another tenant",
-	} {
-		if _, err := ParseTokens(text); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), redToken) {
-			t.Errorf("ParseTokens(%q) = %v, want an error that has %q and no token", text, err, want)
-		}
-	}
 }
 
 func TestLogsAndMetricsHoldNoTokenOrNodeID(t *testing.T) {

@@ -16,6 +16,7 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
 
+	"github.com/eigencut/eigencut/api/transport"
 	"github.com/eigencut/eigencut/internal/graphio"
 	"github.com/eigencut/eigencut/internal/metrics"
 	"github.com/eigencut/eigencut/internal/service"
@@ -27,12 +28,12 @@ type Config struct {
 	Metrics *metrics.Metrics
 	Logger  *zap.Logger
 	Version string
-	Access  Access
+	Access  transport.Access
 	Limits  graphio.Limits
 	// MetricsApart leaves /metrics to another listener.
 	MetricsApart bool
-	// Patience is how long a client may stall an upload or a download. The default is 30 seconds.
-	Patience time.Duration
+	// StallTimeout is how long a client may stall an upload or a download. The default is 30 seconds.
+	StallTimeout time.Duration
 	// Heartbeat is the longest silence in an event stream. The default is 15 seconds.
 	Heartbeat time.Duration
 }
@@ -54,8 +55,8 @@ func New(stopping context.Context, config Config) *Handler {
 
 // NewMonitor returns the probes and metrics alone, for a worker or a listener apart.
 func NewMonitor(stopping context.Context, config Config) *Handler {
-	if config.Patience == 0 {
-		config.Patience = 30 * time.Second
+	if config.StallTimeout == 0 {
+		config.StallTimeout = 30 * time.Second
 	}
 	if config.Heartbeat == 0 {
 		config.Heartbeat = 15 * time.Second
@@ -73,12 +74,22 @@ func NewMonitor(stopping context.Context, config Config) *Handler {
 // unmatched stands for every path that is no route, in logs and metrics.
 const unmatched = "unmatched"
 
+// An exchange is a request and its answer, with what the log says of them.
+type exchange struct {
+	*transport.Exchange
+	id      string
+	route   string
+	tenant  string
+	subject string // the id of the job or graph
+	code    string // of the problem, if that was the answer
+}
+
 var requestIDPattern = regexp.MustCompile(`^[\w.:/+=-]{1,128}$`)
 
 func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	start := time.Now()
-	x := newExchange(w, r, h.config.Patience)
-	if x.id = r.Header.Get("X-Request-Id"); x.id == "" || !requestIDPattern.MatchString(x.id) {
+	x := &exchange{Exchange: transport.NewExchange(w, r, h.config.StallTimeout), id: r.Header.Get("X-Request-Id")}
+	if x.id == "" || !requestIDPattern.MatchString(x.id) {
 		x.id = hex.EncodeToString(binary.LittleEndian.AppendUint64(nil, rand.Uint64()))
 	}
 	w.Header().Set("X-Request-Id", x.id)
@@ -87,12 +98,9 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	h.config.Metrics.RequestStarted()
 	h.router.ServeHTTP(x, r)
 	elapsed := time.Since(start)
-	h.config.Metrics.RequestEnded(x.route, r.Method, x.status, elapsed)
+	h.config.Metrics.RequestEnded(x.route, r.Method, x.Status, elapsed)
 	h.log(x, elapsed)
-	if x.aborted {
-		x.abort()
-	}
-	x.finish(h.stopping)
+	x.Finish(h.stopping)
 }
 
 // An endpoint answers a request, or returns the error that will be its answer.
@@ -101,14 +109,14 @@ type endpoint func(*exchange) error
 func (h *Handler) adapt(route string, serve endpoint) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		x := w.(*exchange)
-		x.request, x.route = r, route
+		x.Request, x.route = r, route
 		defer func() {
 			if cause := recover(); cause != nil {
 				h.config.Logger.Error("a handler panicked", zap.String("request_id", x.id), zap.Stack("stack"))
 				h.fail(x, fmt.Errorf("panic: %v", cause))
 			}
 		}()
-		err := h.config.Access.checkHost(r)
+		err := h.config.Access.CheckHost(r)
 		if err == nil {
 			err = serve(x)
 		}
@@ -119,8 +127,8 @@ func (h *Handler) adapt(route string, serve endpoint) http.HandlerFunc {
 }
 
 func (h *Handler) guard(serve endpoint) endpoint {
-	return func(x *exchange) error {
-		if err := h.config.Access.admit(x); err != nil {
+	return func(x *exchange) (err error) {
+		if x.tenant, err = h.config.Access.Admit(x.Request); err != nil {
 			return err
 		}
 		return serve(x)
@@ -131,13 +139,14 @@ func (h *Handler) guard(serve endpoint) endpoint {
 const statusGone = 499
 
 func (h *Handler) fail(x *exchange, err error) {
-	switch cause := context.Cause(x.context()); {
+	switch cause := context.Cause(x.Context()); {
 	case errors.Is(cause, service.ErrClosed):
 		err = cause
-	case x.body.failed(): // which also ends the request's context, but that client may still be listening
-		err = unfinishedBody(x.body.err)
-	case errors.Is(err, errClientGone) || cause != nil:
-		x.status, x.aborted = statusGone, true
+	case x.Body.Err() != nil: // which also ends the request's context, but that client may still be listening
+		err = unfinishedBody(x.Body.Err())
+	case errors.Is(err, transport.ErrClientGone) || cause != nil:
+		x.Status = statusGone
+		x.Abort()
 		return
 	}
 	p := problemOf(err)
@@ -145,13 +154,15 @@ func (h *Handler) fail(x *exchange, err error) {
 	if p.Status == http.StatusInternalServerError || p.Status == http.StatusServiceUnavailable && !errors.Is(err, service.ErrClosed) {
 		h.config.Logger.Error("a request failed", zap.String("request_id", x.id), zap.Error(err))
 	}
-	x.aborted = x.status != 0 || p.send(x) != nil
+	if x.Status != 0 || p.send(x) != nil {
+		x.Abort()
+	}
 }
 
 // log names the route and not the URL, and a problem's code and not its detail: those can hold node ids.
 func (h *Handler) log(x *exchange, elapsed time.Duration) {
 	level := zapcore.InfoLevel
-	if x.status == http.StatusOK && (x.route == "/healthz" || x.route == "/readyz" || x.route == "/metrics") {
+	if x.Status == http.StatusOK && (x.route == "/healthz" || x.route == "/readyz" || x.route == "/metrics") {
 		level = zapcore.DebugLevel
 	}
 	entry := h.config.Logger.Check(level, "request")
@@ -164,7 +175,7 @@ func (h *Handler) log(x *exchange, elapsed time.Duration) {
 		}
 		return zap.String(key, value)
 	}
-	entry.Write(zap.String("request_id", x.id), zap.String("method", metrics.Method(x.request.Method)), zap.String("route", x.route),
-		zap.Int("status", x.status), zap.Duration("seconds", elapsed), zap.Int64("bytes_in", x.body.read), zap.Int64("bytes_out", x.sent),
+	entry.Write(zap.String("request_id", x.id), zap.String("method", metrics.Method(x.Request.Method)), zap.String("route", x.route),
+		zap.Int("status", x.Status), zap.Duration("seconds", elapsed), zap.Int64("bytes_in", x.Body.Received), zap.Int64("bytes_out", x.Sent),
 		optional("tenant", x.tenant), optional("id", x.subject), optional("code", x.code))
 }

@@ -19,7 +19,9 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"github.com/eigencut/eigencut"
-	"github.com/eigencut/eigencut/internal/service"
+	"github.com/eigencut/eigencut/internal/dataset"
+	"github.com/eigencut/eigencut/internal/engine"
+	"github.com/eigencut/eigencut/internal/options"
 	"github.com/eigencut/eigencut/internal/theory"
 )
 
@@ -130,7 +132,7 @@ func TestContractHasTheOptions(t *testing.T) {
 					described = append(described, parameter.Value.Name)
 				}
 			}
-			sameSet(t, method+" "+op.route, op.options, described)
+			sameSet(t, method+" "+op.route, options.Names(op.use), described)
 		}
 	}
 }
@@ -139,8 +141,8 @@ func TestContractHasTheOptions(t *testing.T) {
 func TestContractHasTheMembers(t *testing.T) {
 	for name, kind := range map[string]reflect.Type{
 		"JobPage": reflect.TypeFor[jobPage](), "GraphPage": reflect.TypeFor[graphPage](),
-		"Community": reflect.TypeFor[communityView](), "Estimate": reflect.TypeFor[service.Estimate](),
-		"Score": reflect.TypeFor[service.Score](), "Analysis": reflect.TypeFor[theory.Analysis](), "Health": reflect.TypeFor[health](),
+		"Estimate": reflect.TypeFor[estimateView](),
+		"Score":    reflect.TypeFor[scoreView](), "Analysis": reflect.TypeFor[theory.Analysis](), "Problem": reflect.TypeFor[problem](), "Health": reflect.TypeFor[healthView](),
 	} {
 		compareSchema(t, name, kind, contract().Components.Schemas[name].Value)
 	}
@@ -150,6 +152,9 @@ func compareSchema(t *testing.T, where string, kind reflect.Type, schema *openap
 	t.Helper()
 	want := openapi3.TypeObject
 	switch zero := reflect.Zero(kind); {
+	case kind == reflect.TypeFor[map[string]json.RawMessage]():
+		sameSet(t, where, append(options.Names(options.Estimate), "previous"), slices.Collect(maps.Keys(schema.Properties)))
+		return
 	case kind.Kind() == reflect.Pointer:
 		compareSchema(t, where, kind.Elem(), schema)
 		return
@@ -191,6 +196,23 @@ func TestContractHasTheCodes(t *testing.T) {
 	for _, kind := range kinds {
 		if !strings.Contains(described, "`"+kind.code+"`") {
 			t.Errorf("openapi.yaml lacks the code %s", kind.code)
+		}
+	}
+}
+
+// A figure that the engine or the readers report must have its place in the wire types.
+func TestViewsLeaveNothingOut(t *testing.T) {
+	for inner, view := range map[reflect.Type]reflect.Type{
+		reflect.TypeFor[engine.Summary](): reflect.TypeFor[resultView](),
+		reflect.TypeFor[engine.Choice]():  reflect.TypeFor[choiceView](),
+		reflect.TypeFor[engine.Changes](): reflect.TypeFor[changesView](),
+		reflect.TypeFor[dataset.Info]():   reflect.TypeFor[graphView](),
+		reflect.TypeFor[dataset.ReadAs](): reflect.TypeFor[readAsView](),
+	} {
+		for field := range inner.Fields() {
+			if _, shown := view.FieldByName(field.Name); !shown && field.Tag.Get("json") != "-" {
+				t.Errorf("%s lacks %s.%s", view, inner, field.Name)
+			}
 		}
 	}
 }

@@ -1,141 +1,113 @@
 package api
 
 import (
+	"bufio"
 	"crypto/sha256"
 	"encoding/hex"
 	"io"
 	"net/http"
+	"strconv"
 	"strings"
 	"sync"
 
+	"github.com/klauspost/compress/gzhttp"
 	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zstd"
+
+	"github.com/eigencut/eigencut/internal/table"
 )
 
 const (
 	downloadBuffer = 64 << 10
-	// Below this size, compression saves no packet.
-	minCompressed = 1400
+	// connectionBytes covers a connection's goroutines and the buffers of net/http.
+	connectionBytes = 32 << 10
+	// downloadBytes is the memory that every download holds, for as long as its client takes.
+	downloadBytes = downloadBuffer + table.SerialBytes + connectionBytes
+	// compressorBytes covers gzip and zstd at their fastest.
+	compressorBytes = 2 << 20
+
+	// Up to smallRows, an answer goes into the socket at once, and compression would save no packet.
+	smallRows = 64
+	// Up to serialRows, one core encodes an answer sooner than several would start to.
+	serialRows = 1 << 14
 )
-
-// A download gathers small writes into large ones. An answer that fits its buffer goes out in one
-// piece, and an error up to that point can still be answered with a problem.
-type download struct {
-	x         *exchange
-	mediaType string
-	buffer    []byte
-	sink      io.Writer // nil until the header is out
-	packer    packer
-	packers   *sync.Pool
-}
-
-type packer interface {
-	io.WriteCloser
-	Reset(io.Writer)
-}
-
-var downloads = sync.Pool{New: func() any { return &download{buffer: make([]byte, 0, downloadBuffer)} }}
-
-// codings are in the server's order of preference. Their settings favour speed and little memory.
-var codings = []struct {
-	name    string
-	packers *sync.Pool
-}{
-	{"zstd", &sync.Pool{New: func() any {
-		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1),
-			zstd.WithWindowSize(128<<10), zstd.WithLowerEncoderMem(true))
-		return encoder
-	}}},
-	{"gzip", &sync.Pool{New: func() any {
-		encoder, _ := gzip.NewWriterLevel(nil, gzip.BestSpeed)
-		return encoder
-	}}},
-}
-
-// stream answers 200 with what write produces. If write fails after the first bytes have gone,
-// the error makes the router abort the connection, so that no client takes half for the whole.
-func (x *exchange) stream(f format, write func(io.Writer) error) error {
-	d := downloads.Get().(*download)
-	defer func() {
-		*d = download{buffer: d.buffer[:0]}
-		downloads.Put(d)
-	}()
-	d.x, d.mediaType = x, f.contentType()
-	x.Header().Set("Vary", varies)
-	if err := write(d); err != nil {
-		return err
-	}
-	return d.close()
-}
 
 const varies = "Accept, Accept-Encoding"
 
-func (d *download) Write(p []byte) (int, error) {
-	if len(d.buffer)+len(p) > cap(d.buffer) {
-		if err := d.drain(); err != nil {
-			return 0, err
-		}
-		if len(p) > cap(d.buffer)/2 {
-			return d.sink.Write(p)
-		}
-	}
-	d.buffer = append(d.buffer, p...)
-	return len(p), nil
-}
+var downloadBuffers = sync.Pool{New: func() any { return bufio.NewWriterSize(nil, downloadBuffer) }}
 
-func (d *download) drain() error {
-	if d.sink == nil {
-		d.sink = d.x
-		if d.packer != nil || d.compress() {
-			d.sink = d.packer
-		}
-		d.x.Header().Set("Content-Type", d.mediaType)
-		d.x.WriteHeader(http.StatusOK)
+var compressed = func() func(http.Handler) http.HandlerFunc {
+	wrap, err := gzhttp.NewWrapper(gzhttp.CompressionLevel(gzip.BestSpeed))
+	if err != nil {
+		panic(err)
 	}
-	_, err := d.sink.Write(d.buffer)
-	d.buffer = d.buffer[:0]
+	return wrap
+}()
+
+// reserveDownload may be called again.
+func (c *call) reserveDownload() (err error) {
+	if !c.downloadReserved {
+		err = c.memory.Reserve(downloadBytes)
+		c.downloadReserved = err == nil
+	}
 	return err
 }
 
-// compress picks a packer, if the client asked for one.
-func (d *download) compress() bool {
-	accepted := strings.Join(d.x.request.Header["Accept-Encoding"], ",")
-	var best liking
-	for _, coding := range codings {
-		if l := likingOf(accepted, coding.name); l.beats(best) {
-			best, d.packers = l, coding.packers
-			d.x.Header().Set("Content-Encoding", coding.name)
+// download answers 200 with what write produces, which is up to the given number of rows.
+// Compression and parallel encoding take far more memory than the rest, so a download gets them only if that is spare.
+func (c *call) download(format table.Format, rows int, write func(io.Writer, table.Options) error) (err error) {
+	compress := false
+	if rows > smallRows {
+		if err := c.reserveDownload(); err != nil {
+			return err
 		}
+		compress = c.Request.Header.Get("Accept-Encoding") != "" && c.memory.ReserveSpare(compressorBytes)
 	}
-	if d.packers == nil {
-		return false
+	encoding := c.options.Table(format)
+	encoding.Parallel = rows > serialRows && c.memory.ReserveSpare(table.ParallelBytes())
+	serve := func(w http.ResponseWriter, _ *http.Request) {
+		err = c.stream(w, format, func(w io.Writer) error { return write(w, encoding) })
 	}
-	d.packer = d.packers.Get().(packer)
-	d.packer.Reset(d.x)
-	return true
+	if compress {
+		compressed(http.HandlerFunc(serve)).ServeHTTP(c.exchange, c.Request)
+	} else {
+		serve(c.exchange, c.Request)
+	}
+	return err
 }
 
-func (d *download) close() error {
-	if d.sink == nil && (len(d.buffer) < minCompressed || !d.compress()) {
-		return d.x.send(http.StatusOK, d.mediaType, d.buffer)
-	}
-	if err := d.drain(); err != nil || d.packer == nil {
+// stream gathers small writes into large ones. An answer that fits the buffer goes out with its length,
+// and an error up to that point can still be answered with a problem. A later error breaks the connection,
+// so that no client takes half for the whole.
+func (x *exchange) stream(w http.ResponseWriter, format table.Format, write func(io.Writer) error) error {
+	buffer := downloadBuffers.Get().(*bufio.Writer)
+	buffer.Reset(w)
+	defer func() {
+		buffer.Reset(nil)
+		downloadBuffers.Put(buffer)
+	}()
+	w.Header().Set("Content-Type", contentType(format))
+	w.Header().Set("Vary", varies)
+	if err := write(buffer); err != nil {
+		if x.Status != 0 {
+			x.Abort() // before a compressor can write its trailer
+		}
 		return err
 	}
-	err := d.packer.Close()
-	d.packer.Reset(nil)
-	d.packers.Put(d.packer)
-	return err
+	if x.Status == 0 {
+		w.Header().Set("Content-Length", strconv.Itoa(buffer.Buffered()))
+		w.WriteHeader(http.StatusOK)
+	}
+	return buffer.Flush()
 }
 
 // unchanged tags the answer to a GET of something immutable, and answers 304 if the client has it.
 // The tag is weak because it stands for every compression of the same rows.
-func (x *exchange) unchanged(identity string, f format) bool {
-	r := x.request
+func (x *exchange) unchanged(identity string, format table.Format) bool {
+	r := x.Request
 	if r.Method != http.MethodGet && r.Method != http.MethodHead {
 		return false
 	}
-	digest := sha256.Sum256([]byte(identity + " " + string(f) + " " + x.route + "?" + r.URL.RawQuery))
+	digest := sha256.Sum256([]byte(identity + " " + string(format) + " " + x.route + "?" + r.URL.RawQuery))
 	tag := `"` + hex.EncodeToString(digest[:12]) + `"`
 	x.Header().Set("Etag", "W/"+tag)
 	// @name moves on, and jobs are deleted, so a cache must always ask.

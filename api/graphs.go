@@ -1,11 +1,12 @@
 package api
 
 import (
-	"io"
 	"net/http"
 
-	"github.com/eigencut/eigencut/internal/graphio"
+	"github.com/eigencut/eigencut/internal/dataset"
+	"github.com/eigencut/eigencut/internal/result"
 	"github.com/eigencut/eigencut/internal/service"
+	"github.com/eigencut/eigencut/internal/table"
 )
 
 func (c *call) storeGraph() error {
@@ -13,7 +14,7 @@ func (c *call) storeGraph() error {
 	if err != nil {
 		return err
 	}
-	g, replayed, err := c.service.StoreGraph(c.context(), sub)
+	g, replayed, err := c.service.StoreGraph(c.Context(), sub)
 	if err != nil {
 		return err
 	}
@@ -22,7 +23,7 @@ func (c *call) storeGraph() error {
 }
 
 func (c *call) listGraphs() error {
-	graphs, next, err := c.service.Graphs(c.context(), c.options.page)
+	graphs, next, err := c.service.Graphs(c.Context(), c.page())
 	if err != nil {
 		return err
 	}
@@ -30,7 +31,7 @@ func (c *call) listGraphs() error {
 }
 
 func (c *call) getGraph() error {
-	g, err := c.service.Graph(c.context(), c.ref())
+	g, err := c.service.Graph(c.Context(), c.ref())
 	if err != nil {
 		return err
 	}
@@ -38,59 +39,61 @@ func (c *call) getGraph() error {
 	return sendJSON(c.exchange, http.StatusOK, viewGraph(&g))
 }
 
-func (c *call) deleteGraph() error { return c.deleted(c.service.DeleteGraph(c.context(), c.ref())) }
+func (c *call) deleteGraph() error { return c.deleted(c.service.DeleteGraph(c.Context(), c.ref())) }
 
 func (c *call) estimate() error {
-	estimate, err := c.service.Estimate(c.context(), c.ref(), c.options.run)
+	estimate, err := c.service.Estimate(c.Context(), c.ref(), c.options.Run)
 	if err != nil {
 		return err
 	}
-	return sendJSON(c.exchange, http.StatusOK, estimate)
+	return sendJSON(c.exchange, http.StatusOK, viewEstimate(estimate))
 }
 
-// downloadGraph calls send with the graph that the path names, unless the client has the answer already.
-func (c *call) downloadGraph(send func(format, *graphio.Dataset) error) error {
-	f, err := chooseFormat(c.request, c.options.format, graphFormats)
+// downloadGraph sends the table that build makes of the graph that the path names, unless the client has it already.
+func (c *call) downloadGraph(build func(*dataset.Dataset, table.Format) (tableAnswer, error)) error {
+	format, err := c.chooseFormat(graphFormats)
 	if err != nil {
 		return err
 	}
-	data, err := c.service.OpenGraph(c.context(), c.ref())
+	data, err := c.service.OpenGraph(c.Context(), c.ref())
 	if err != nil {
 		return err
 	}
 	defer data.Close()
 	c.subject = data.Graph.ID
-	if c.unchanged(c.config.Version+data.Graph.Data.Key, f) {
+	if c.unchanged(c.config.Version+data.Graph.Data.Key, format) {
 		return nil
 	}
-	return send(f, data.Dataset)
+	answer, err := build(data.Dataset, format)
+	if err != nil {
+		return err
+	}
+	answer.graph, answer.notes = data.Dataset, data.Graph.Info.Notes
+	return c.sendTable(format, answer)
 }
 
 func (c *call) edges() error {
-	return c.downloadGraph(func(f format, dataset *graphio.Dataset) error {
-		if f == formatGraphML {
-			return c.sendGraphML(dataset, graphio.Labels{})
+	return c.downloadGraph(func(d *dataset.Dataset, format table.Format) (tableAnswer, error) {
+		sample := c.options.Filter.Sample
+		switch {
+		case format == table.GraphML:
+			return tableAnswer{rows: result.Nodes(d)}, nil
+		case sample == 0:
+			return tableAnswer{rows: result.Edges(d), key: "edges"}, nil
 		}
-		const bytesPerDraw = 64
-		sample, output := c.options.sample, c.options.output(f)
-		if err := c.memory.Reserve(bytesPerDraw * min(int64(sample), dataset.Info.Edges)); err != nil {
-			return err
+		if err := c.memory.Reserve(result.SampledEdgeBytes * min(int64(sample), d.Info.Edges)); err != nil {
+			return tableAnswer{}, err
 		}
-		return c.sendRows(f, envelope{}, "edges", func(w io.Writer) error {
-			if sample > 0 {
-				return graphio.WriteEdgeSample(c.context(), w, dataset, sample, output)
-			}
-			return graphio.WriteEdges(c.context(), w, dataset, output)
-		})
+		return tableAnswer{rows: result.EdgeSample(d, sample), key: "edges"}, nil
 	})
 }
 
 func (c *call) truth() error {
-	return c.downloadGraph(func(f format, dataset *graphio.Dataset) error {
-		if dataset.Truth == nil {
-			return refuse(http.StatusUnprocessableEntity, "no_truth",
+	return c.downloadGraph(func(d *dataset.Dataset, _ table.Format) (tableAnswer, error) {
+		if d.Truth == nil {
+			return tableAnswer{}, refuse(http.StatusUnprocessableEntity, "no_truth",
 				"this graph was uploaded, and only one drawn from a model has planted labels: to compare a job with labels of your own, use /v1/jobs/{id}/score")
 		}
-		return c.sendLabels(f, envelope{}, graphio.Labels{Names: dataset.Names, Communities: dataset.Truth}, dataset)
+		return tableAnswer{rows: result.Truth(d), key: "labels"}, nil
 	})
 }

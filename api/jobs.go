@@ -1,13 +1,11 @@
 package api
 
 import (
-	"encoding/json"
 	"net/http"
-	"slices"
 
-	"github.com/eigencut/eigencut/internal/graphio"
 	"github.com/eigencut/eigencut/internal/job"
 	"github.com/eigencut/eigencut/internal/service"
+	"github.com/eigencut/eigencut/internal/table"
 )
 
 func (c *call) cluster() error {
@@ -16,30 +14,35 @@ func (c *call) cluster() error {
 		return err
 	}
 	offers := graphFormats
-	if c.options.jobOnly {
-		offers = []format{formatJSON}
+	if !c.options.WantsLabels() {
+		offers = jsonOnly
 	}
-	f, err := chooseFormat(c.request, c.options.format, offers)
+	format, err := c.chooseFormat(offers)
 	if err != nil {
 		return err
 	}
-	out, err := c.service.Cluster(c.context(), sub)
+	// Now, so that an answer that has been worked out is never refused for want of memory.
+	if err := c.reserveDownload(); err != nil {
+		return err
+	}
+	out, err := c.service.Cluster(c.Context(), sub)
 	if err != nil {
 		return err
 	}
 	defer out.Close()
-	if f != formatGraphML {
-		out.DropGraph()
-	} else if err := c.service.AttachGraph(c.context(), out); err != nil {
+	if format != table.GraphML {
+		out.DropGraph(downloadBytes)
+	} else if err := c.service.AttachGraph(c.Context(), out); err != nil {
 		return err
 	}
 	c.subject = out.Job.ID
 	around := envelope{Job: viewJob(&out.Job)}
-	if c.options.jobOnly {
+	if !c.options.WantsLabels() {
 		return sendJSON(c.exchange, http.StatusOK, around)
 	}
-	labels := graphio.Labels{Names: out.Names, Communities: out.Result.Labels, Confidence: out.Result.Confidence}
-	return c.sendLabels(f, around, labels, out.Dataset)
+	return c.sendTable(format, tableAnswer{
+		rows: out.Labels(out.Nodes()), key: "labels", envelope: around, notes: notesOf(&out.Job), graph: out.Dataset,
+	})
 }
 
 func (c *call) submitJob() error {
@@ -47,18 +50,18 @@ func (c *call) submitJob() error {
 	if err != nil {
 		return err
 	}
-	j, replayed, err := c.service.Submit(c.context(), sub)
+	j, replayed, err := c.service.Submit(c.Context(), sub)
 	if err != nil {
 		return err
 	}
 	c.created("/v1/jobs/", j.ID, replayed)
-	if c.options.wait == nil {
+	if c.options.Wait == nil {
 		return c.sendJob(http.StatusAccepted, j)
 	}
 	// The job is accepted whatever becomes of the wait, and an error would have the client submit it again.
-	if later, err := c.service.Wait(c.context(), j.ID, *c.options.wait); err == nil {
+	if later, err := c.service.Wait(c.Context(), j.ID, *c.options.Wait); err == nil {
 		j = later
-	} else if c.context().Err() != nil {
+	} else if c.Context().Err() != nil {
 		return err
 	}
 	return c.sendJob(waitStatus(j), j)
@@ -85,25 +88,29 @@ func (c *call) sendJob(status int, j job.Job) error {
 }
 
 func (c *call) getJob() error {
-	if c.options.wait == nil {
-		j, err := c.service.Job(c.context(), c.ref())
+	if c.options.Wait == nil {
+		j, err := c.service.Job(c.Context(), c.ref())
 		if err != nil {
 			return err
 		}
 		return c.sendJob(http.StatusOK, j)
 	}
-	if err := c.body.exhaust(); err != nil {
+	if err := c.Body.Exhaust(); err != nil {
 		return err
 	}
-	j, err := c.service.Wait(c.context(), c.ref(), *c.options.wait)
+	j, err := c.service.Wait(c.Context(), c.ref(), *c.options.Wait)
 	if err != nil {
 		return err
 	}
 	return c.sendJob(waitStatus(j), j)
 }
 
+func (c *call) page() service.Page {
+	return service.Page{Limit: c.options.Limit, Cursor: c.options.Cursor}
+}
+
 func (c *call) listJobs() error {
-	jobs, next, err := c.service.Jobs(c.context(), c.options.status, c.options.page)
+	jobs, next, err := c.service.Jobs(c.Context(), job.Status(c.options.Status), c.page())
 	if err != nil {
 		return err
 	}
@@ -111,54 +118,18 @@ func (c *call) listJobs() error {
 }
 
 func (c *call) cancelJob() error {
-	j, err := c.service.Cancel(c.context(), c.ref())
+	j, err := c.service.Cancel(c.Context(), c.ref())
 	if err != nil {
 		return err
 	}
 	return c.sendJob(http.StatusOK, j)
 }
 
-func (c *call) deleteJob() error { return c.deleted(c.service.DeleteJob(c.context(), c.ref())) }
+func (c *call) deleteJob() error { return c.deleted(c.service.DeleteJob(c.Context(), c.ref())) }
 
 func (c *call) deleted(err error) error {
 	if err == nil {
 		c.WriteHeader(http.StatusNoContent)
 	}
 	return err
-}
-
-// watchJob sends the job at each change. A stream that ends in any other way than with
-// the final state is aborted, which tells the client to connect again.
-func (c *call) watchJob() error {
-	if err := c.body.exhaust(); err != nil {
-		return err
-	}
-	follower, err := c.service.Follow(c.context(), c.ref())
-	if err != nil {
-		return err
-	}
-	c.Header().Set("Content-Type", "text/event-stream")
-	c.Header().Set("Cache-Control", "no-store")
-	c.Header().Set("X-Accel-Buffering", "no")
-	for {
-		j, changed, err := follower.Next(c.context(), c.config.Heartbeat)
-		if err != nil {
-			return err
-		}
-		c.subject = j.ID
-		event := []byte(": heartbeat\n\n")
-		if changed {
-			data, err := json.Marshal(viewJob(&j))
-			if err != nil {
-				return err
-			}
-			event = slices.Concat([]byte("data: "), data, []byte("\n\n"))
-		}
-		if _, err := c.Write(event); err != nil || j.Status.Ended() || c.request.Method == http.MethodHead {
-			return err
-		}
-		if err := c.flush(); err != nil {
-			return err
-		}
-	}
 }

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -49,7 +50,7 @@ func TestLifeOfAJob(t *testing.T) {
 	close(g.opened)
 
 	ended := s.job(location + "?wait=60s")
-	same(t, "progress", ended.Progress, job.Progress{Stage: job.StageDone, Fraction: 1})
+	same(t, "progress", ended.Progress, progressView{Stage: job.StageDone, Fraction: 1})
 	same(t, "time kept", ended.ExpiresAt.Sub(ended.FinishedAt), 48*time.Hour)
 	same(t, "labels", s.get(location+"/labels").labels().groups(), cliqueGroups)
 	same(t, "status after a late cancel", decode[jobView](s.send("POST "+location+"/cancel", "").is(200)).Status, job.Succeeded)
@@ -94,7 +95,7 @@ func TestNameIsTheLatestSuccess(t *testing.T) {
 	for _, ref := range []string{"@night%20run", "%40night%20run"} {
 		latest := s.get("/v1/jobs/" + ref + "/labels").labels().Job
 		same(t, "job", latest.ID, path.Base(second))
-		same(t, "previous", latest.Options.PreviousID, path.Base(first))
+		same(t, "previous", string(latest.Options["previous"]), strconv.Quote(path.Base(first)))
 	}
 	s.run("k=2&name=100%2525", cliques)
 	same(t, "name", s.job("/v1/jobs/@100%2525").Name, "100%25")

@@ -4,62 +4,55 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/eigencut/eigencut/internal/graphio"
-)
+	"github.com/munnerz/goautoneg"
 
-// A format is a way to write rows.
-type format string
-
-const (
-	formatJSON    format = "json"
-	formatNDJSON  format = "ndjson"
-	formatCSV     format = "csv"
-	formatGraphML format = "graphml"
+	"github.com/eigencut/eigencut/internal/options"
+	"github.com/eigencut/eigencut/internal/table"
 )
 
 // What routes offer, the default first.
 var (
-	rowFormats   = []format{formatJSON, formatNDJSON, formatCSV}
-	graphFormats = []format{formatJSON, formatNDJSON, formatCSV, formatGraphML}
+	jsonOnly     = []table.Format{table.JSON}
+	rowFormats   = []table.Format{table.JSON, table.NDJSON, table.CSV}
+	graphFormats = append(slices.Clip(rowFormats), table.GraphML)
 )
 
 // mediaTypes lists the names by which a format is asked for. It is sent under the first.
-var mediaTypes = map[format][]string{
-	formatJSON:    {"application/json"},
-	formatNDJSON:  {"application/x-ndjson", "application/ndjson", "application/jsonl"},
-	formatCSV:     {"text/csv"},
-	formatGraphML: {graphio.GraphMLType},
+var mediaTypes = map[table.Format][]string{
+	table.JSON:    {"application/json"},
+	table.NDJSON:  {"application/x-ndjson", "application/ndjson", "application/jsonl"},
+	table.CSV:     {"text/csv"},
+	table.GraphML: {"application/graphml+xml"},
 }
 
-func (f format) contentType() string {
-	if f == formatCSV {
+func contentType(format table.Format) string {
+	if format == table.CSV {
 		return "text/csv; charset=utf-8"
 	}
-	return mediaTypes[f][0]
+	return mediaTypes[format][0]
 }
 
-// chooseFormat takes the format that was named, or else the offer that Accept likes best.
-func chooseFormat(r *http.Request, named format, offers []format) (format, error) {
-	if named != "" {
+// chooseFormat takes the format that was named, or else the offer that Accept prefers.
+func (c *call) chooseFormat(offers []table.Format) (table.Format, error) {
+	if named := c.options.Format; named != "" {
 		if !slices.Contains(offers, named) {
-			return "", invalidOption("format %q is not one that this route writes: use one of %s", named, list(offers))
+			return "", options.Invalid("format %q is not one that this route writes: use one of %s", named, list(offers))
 		}
 		return named, nil
 	}
-	accept := strings.Join(r.Header["Accept"], ",")
+	accept := strings.Join(c.Request.Header["Accept"], ",")
 	if accept == "" || accept == "*/*" {
 		return offers[0], nil
 	}
-	var best format
-	var bestLiking liking
+	// goautoneg.Negotiate would take q=0 for a wish, and rank a precise range above a higher q.
+	ranges := goautoneg.ParseAccept(strings.ToLower(accept))
+	var best table.Format
+	var bestMatch match
 	for _, offer := range offers {
-		for i, name := range mediaTypes[offer] {
-			if l := likingOf(accept, name); l.beats(bestLiking) && (i == 0 || l.precision == exactly) {
-				best, bestLiking = offer, l
-			}
+		if m := matchOf(ranges, mediaTypes[offer]); m.beats(bestMatch) {
+			best, bestMatch = offer, m
 		}
 	}
 	if best == "" {
@@ -69,43 +62,37 @@ func chooseFormat(r *http.Request, named format, offers []format) (format, error
 	return best, nil
 }
 
-// A liking is what an Accept or Accept-Encoding header says of one name.
-type liking struct {
-	quality   float64
-	precision int // of the entry that matched
+// A match is the most specific media range that covers a format (RFC 9110, section 12.5.1).
+type match struct {
+	quality     float64
+	specificity int // 1 for */*, 2 for type/* and 3 for a full name
 }
 
-const (
-	byWildcard = iota + 1
-	byType
-	exactly
-)
-
-func (l liking) beats(other liking) bool {
-	return l.quality > other.quality || l.quality > 0 && l.quality == other.quality && l.precision > other.precision
+func (m match) beats(other match) bool {
+	if m.quality != other.quality {
+		return m.quality > other.quality
+	}
+	return m.quality > 0 && m.specificity > other.specificity
 }
 
-// likingOf finds the most precise entry that covers the name.
-func likingOf(header, name string) (found liking) {
-	for entry := range strings.SplitSeq(strings.ToLower(header), ",") {
-		pattern, parameters, _ := strings.Cut(entry, ";")
-		l := liking{quality: 1}
-		switch pattern = strings.TrimSpace(pattern); {
-		case pattern == name:
-			l.precision = exactly
-		case pattern == "*/*":
-			l.precision = byWildcard
-		case strings.HasSuffix(pattern, "/*") && strings.HasPrefix(name, pattern[:len(pattern)-1]):
-			l.precision = byType
+func matchOf(ranges []goautoneg.Accept, names []string) (best match) {
+	for _, r := range ranges {
+		m := match{quality: r.Q}
+		switch {
+		case slices.Contains(names, r.Type+"/"+r.SubType):
+			m.specificity = 3
+		case r.SubType == "*" && strings.HasPrefix(names[0], r.Type+"/"):
+			m.specificity = 2
+		case r.Type == "*":
+			m.specificity = 1
 		}
-		for parameter := range strings.SplitSeq(parameters, ";") {
-			if text, ok := strings.CutPrefix(strings.TrimSpace(parameter), "q="); ok {
-				l.quality, _ = strconv.ParseFloat(text, 64)
-			}
-		}
-		if l.precision > found.precision {
-			found = l
+		if m.specificity > best.specificity {
+			best = m
 		}
 	}
-	return found
+	return best
+}
+
+func list[T ~string](names []T) string {
+	return strings.Join(viewAll(names, func(name *T) string { return string(*name) }), ", ")
 }

@@ -2,17 +2,18 @@ package api
 
 import (
 	"bytes"
-	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
-	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/eigencut/eigencut/internal/graphio"
-	"github.com/eigencut/eigencut/internal/service"
+	"github.com/eigencut/eigencut/internal/jsonrequest"
+	"github.com/eigencut/eigencut/internal/result"
 )
 
 const (
@@ -22,98 +23,49 @@ const (
 	decodedBytes = 32
 )
 
-// A nodeID is a JSON string, or a number exactly as it was written.
-type nodeID string
+// A shape describes a JSON request that is not a graph, by its subject.
+type shape struct{ subject, example string }
 
-func (id *nodeID) UnmarshalJSON(text []byte) error {
-	switch first := text[0]; {
-	case first == '-' || '0' <= first && first <= '9':
-		*id = nodeID(text)
-	case first != '"':
-		return invalidBody("a node id must be a string or a number, not %.40s", text)
-	case bytes.IndexByte(text, '\\') < 0:
-		*id = nodeID(text[1 : len(text)-1])
-	default:
-		return json.Unmarshal(text, (*string)(id))
-	}
-	return nil
-}
-
-func plain(ids []nodeID) []string {
-	texts := make([]string, len(ids))
-	for i, id := range ids {
-		texts[i] = string(id)
-	}
-	return texts
-}
-
-// A shape describes a JSON request: an object with one required member. Any others are options.
-type shape struct{ member, example string }
-
-func (s shape) refuse(cause string) *problem {
-	return refuse(http.StatusBadRequest, "invalid_input", fmt.Sprintf("the body must look like %s: %.200s", s.example, cause))
-}
-
-// readJSON returns the request's required member, and sets the options beside it.
-func readJSON[T any](c *call, s shape) (value T, err error) {
-	err = c.readContent(func(content io.Reader, config graphio.Config) error {
+// readJSON calls readSubject with the decoder before the subject's value, and sets the options beside it.
+func (c *call) readJSON(s shape, readSubject func(*jsontext.Decoder) error) error {
+	return c.readContent(func(content io.Reader, config graphio.Config) error {
 		if config.Size > maxRequestBytes {
 			return errRequestTooLarge
 		}
-		text, err := io.ReadAll(&chargedReader{source: content, reserve: config.Reserve})
-		if err == nil {
-			value, err = decodeRequest[T](bytes.TrimPrefix(text, []byte("\ufeff")), s, &c.options)
-		}
-		return err
-	})
-	return value, err
-}
-
-// decodeRequest goes member by member, since a struct or a map would silently keep the last of two with one name.
-func decodeRequest[T any](text []byte, s shape, o *options) (none T, _ error) {
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.DisallowUnknownFields()
-	if start, err := decoder.Token(); err != nil || start != json.Delim('{') {
-		return none, s.explain(errors.New("it is not an object"), text, 0)
-	}
-	var value *T
-	var badOption error // waits, since a request without its member is likely to be of another kind
-	for decoder.More() {
-		token, err := decoder.Token()
-		name, _ := token.(string)
-		offset := decoder.InputOffset()
-		switch {
-		case err != nil:
-		case name != s.member:
-			var raw json.RawMessage
-			if err = decoder.Decode(&raw); err == nil && badOption == nil {
-				badOption = o.setMember(name, raw)
-			}
-		case value != nil:
-			err = fmt.Errorf("it has %s twice", name)
-		default:
-			err = decoder.Decode(&value)
-		}
+		unpacked, err := c.unpack(content)
 		if err != nil {
-			return none, s.explain(err, text, offset)
+			return err
 		}
-	}
-	if _, err := decoder.Token(); err != nil || len(bytes.Trim(text[decoder.InputOffset():], " \t\r\n")) > 0 {
-		return none, s.explain(errors.New("more follows the request"), text, decoder.InputOffset())
-	}
-	if value == nil {
-		return none, s.refuse("it has no " + s.member)
-	}
-	return *value, badOption
+		defer unpacked.Close()
+		text, err := io.ReadAll(&chargedReader{source: unpacked, reserve: config.Reserve})
+		if err != nil {
+			return err
+		}
+		text = bytes.TrimPrefix(text, []byte("\ufeff"))
+		decoder := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true))
+		subjects := map[string]func() error{s.subject: func() error { return readSubject(decoder) }}
+		return s.explain(jsonrequest.Walk(decoder, subjects, c.options.Set), text)
+	})
 }
 
-func (o *options) setMember(name string, value json.RawMessage) error {
-	text := string(value)
-	if text == "null" {
-		return nil
+// explain turns a complaint about the JSON into a problem with its line. Other errors pass.
+func (s shape) explain(err error, text []byte) error {
+	var cause string
+	var offset int64
+	if request, ok := errors.AsType[*jsonrequest.Error](err); ok {
+		cause, offset = request.Cause, request.Offset
+	} else if errors.Is(err, io.ErrUnexpectedEOF) {
+		cause, offset = "it ends too early", int64(len(text))
+	} else if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		cause, offset = syntax.Err.Error(), syntax.ByteOffset
+	} else {
+		return err
 	}
-	_ = json.Unmarshal(value, &text) // unquotes a string, and leaves anything else as it was written
-	return o.set(name, text)
+	p := refuse(http.StatusBadRequest, "invalid_input", fmt.Sprintf("the body must look like %s: %.200s", s.example, cause))
+	if offset >= 0 {
+		p.Line = 1 + int64(bytes.Count(text[:offset], []byte("\n")))
+	}
+	return p
 }
 
 var errRequestTooLarge = refuse(http.StatusRequestEntityTooLarge, "too_large",
@@ -128,7 +80,8 @@ type chargedReader struct {
 
 func (r *chargedReader) Read(p []byte) (int, error) {
 	n, err := r.source.Read(p)
-	if r.read += n; r.read > maxRequestBytes {
+	r.read += n
+	if r.read > maxRequestBytes {
 		return 0, errRequestTooLarge
 	}
 	if refusal := r.reserve(decodedBytes * int64(n)); refusal != nil {
@@ -137,50 +90,104 @@ func (r *chargedReader) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// explain puts the decoder's complaint about the member at offset without the names of Go's types.
-func (s shape) explain(err error, text []byte, offset int64) error {
-	if as[*problem](err) {
+func (c *call) readNodes() (nodes []string, err error) {
+	err = c.readJSON(shape{"nodes", `{"nodes": ["a", "b"]}`}, func(decoder *jsontext.Decoder) (err error) {
+		nodes, err = readList(decoder, "nodes", readID)
 		return err
-	}
-	cause := strings.TrimPrefix(err.Error(), "json: ")
-	// A decoder that is read by tokens loses count of where a syntax error is.
-	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); ok {
-		cause, offset = syntax.Error(), syntax.Offset
-	} else if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		cause, offset = cmp.Or(mismatch.Field, s.member)+" cannot be a JSON "+mismatch.Value, offset+mismatch.Offset
-	}
-	p := s.refuse(cause)
-	p.Line = 1 + int64(bytes.Count(text[:min(offset, int64(len(text)))], []byte("\n")))
-	return p
+	})
+	return nodes, err
 }
 
-func (c *call) readNodes() ([]string, error) {
-	nodes, err := readJSON[[]nodeID](c, shape{"nodes", `{"nodes": ["a", "b"]}`})
-	return plain(nodes), err
-}
-
-func (c *call) readNewNodes() ([]service.NewNode, error) {
+func (c *call) readNewNodes() (nodes []result.NewNode, err error) {
 	request := shape{"nodes", `{"nodes": [{"node": "x", "neighbors": ["a", "b"], "weights": [2, 0.5]}]}, where weights are optional`}
-	entries, err := readJSON[[]struct {
-		Node      *nodeID    `json:"node"`
-		Neighbors []nodeID   `json:"neighbors"`
-		Weights   []*float64 `json:"weights"`
-	}](c, request)
-	if err != nil {
+	err = c.readJSON(request, func(decoder *jsontext.Decoder) (err error) {
+		entry := 0
+		nodes, err = readList(decoder, "nodes", func(decoder *jsontext.Decoder) (result.NewNode, error) {
+			entry++
+			return readNewNode(decoder, entry)
+		})
+		return err
+	})
+	return nodes, err
+}
+
+func readNewNode(decoder *jsontext.Decoder, entry int) (n result.NewNode, err error) {
+	if _, err := expect(decoder, "an entry of nodes", "{"); err != nil {
+		return n, err
+	}
+	named := false
+	for decoder.PeekKind() != '}' {
+		token, err := decoder.ReadToken()
+		if err != nil {
+			return n, err
+		}
+		switch member := strings.ToLower(token.String()); {
+		case decoder.PeekKind() == 'n':
+			err = decoder.SkipValue()
+		case member == "node":
+			named = true
+			n.Node, err = readID(decoder)
+		case member == "neighbors":
+			n.Neighbors, err = readList(decoder, member, readID)
+		case member == "weights":
+			n.Weights, err = readList(decoder, member, readWeight)
+		default:
+			err = misshapen(decoder, "entry %d has the unknown member %.40q", entry, member)
+		}
+		if err != nil {
+			return n, err
+		}
+	}
+	if !named {
+		return n, misshapen(decoder, "entry %d has no node", entry)
+	}
+	_, err = decoder.ReadToken()
+	return n, err
+}
+
+// readList never returns a nil list without an error.
+func readList[T any](decoder *jsontext.Decoder, name string, readElement func(*jsontext.Decoder) (T, error)) ([]T, error) {
+	if _, err := expect(decoder, name, "["); err != nil {
 		return nil, err
 	}
-	nodes := make([]service.NewNode, len(entries))
-	for i, entry := range entries {
-		if entry.Node == nil {
-			return nil, request.refuse(fmt.Sprintf("entry %d has no node", i+1))
+	list := []T{}
+	for decoder.PeekKind() != ']' {
+		element, err := readElement(decoder)
+		if err != nil {
+			return nil, err
 		}
-		if slices.Contains(entry.Weights, nil) {
-			return nil, invalidBody("entry %d has a null weight: give a number for each neighbor, or leave weights out", i+1)
-		}
-		nodes[i] = service.NewNode{Node: string(*entry.Node), Neighbors: plain(entry.Neighbors)}
-		if entry.Weights != nil {
-			nodes[i].Weights = viewAll(entry.Weights, func(weight **float64) float64 { return **weight })
-		}
+		list = append(list, element)
 	}
-	return nodes, nil
+	_, err := decoder.ReadToken()
+	return list, err
+}
+
+// readID takes a string, or a number exactly as it was written.
+func readID(decoder *jsontext.Decoder) (string, error) {
+	token, err := expect(decoder, "a node id", `"0`)
+	return token.String(), err
+}
+
+func readWeight(decoder *jsontext.Decoder) (float64, error) {
+	token, err := expect(decoder, "a weight", "0")
+	if err != nil {
+		return 0, err
+	}
+	weight, _ := strconv.ParseFloat(token.String(), 64) // out of range gives infinity, which Assign refuses
+	return weight, nil
+}
+
+var kindNames = map[jsontext.Kind]string{'n': "null", 'f': "boolean", 't': "boolean", '"': "string", '0': "number", '{': "object", '[': "array"}
+
+// expect reads a token of one of the kinds.
+func expect(decoder *jsontext.Decoder, what, kinds string) (jsontext.Token, error) {
+	token, err := decoder.ReadToken()
+	if err == nil && strings.IndexByte(kinds, byte(token.Kind())) < 0 {
+		err = misshapen(decoder, "%s cannot be a JSON %s", what, kindNames[token.Kind()])
+	}
+	return token, err
+}
+
+func misshapen(decoder *jsontext.Decoder, format string, args ...any) error {
+	return &jsonrequest.Error{Offset: decoder.InputOffset(), Cause: fmt.Sprintf(format, args...)}
 }

@@ -1,7 +1,6 @@
 package api
 
 import (
-	"encoding/json"
 	"strings"
 	"testing"
 )
@@ -38,18 +37,4 @@ func TestBadJSONRequestsNameTheCauseAndLine(t *testing.T) {
 		same(t, "the line of "+c.body, p.Line, c.line)
 	}
 	s.send(job+"/assign", `{"nodes": [{"node": "x", "neighbors": ["ann"], "weights": []}]}`).is(400)
-}
-
-func FuzzJSONRequest(f *testing.F) {
-	for _, body := range []string{`{"nodes": ["a", 7], "community": 1}`, `{"nodes": [], }`, `{"nodes" [`, `{7: 1}`, `{]`} {
-		f.Add([]byte(body))
-	}
-	f.Fuzz(func(t *testing.T, body []byte) {
-		_, err := decodeRequest[[]nodeID](body, shape{member: "nodes"}, &options{allowed: names(filterOptions)})
-		if err != nil {
-			same(t, "status", problemOf(err).Status, 400)
-		} else {
-			same(t, "valid JSON", json.Valid(body), true)
-		}
-	})
 }

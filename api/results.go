@@ -1,90 +1,105 @@
 package api
 
 import (
+	"cmp"
+	"fmt"
 	"io"
 	"net/http"
 
 	"github.com/eigencut/eigencut/internal/graphio"
+	"github.com/eigencut/eigencut/internal/result"
 	"github.com/eigencut/eigencut/internal/service"
+	"github.com/eigencut/eigencut/internal/table"
 )
 
-// withOutput calls use with the result of the job that the path names.
+// withOutput calls use with the result of the job that the path names, or of the run of that name that the cursor does.
 func (c *call) withOutput(use func(*service.Output) error) error {
-	out, err := c.service.Output(c.context(), c.ref())
+	cursor, err := c.rowCursor()
+	if err != nil {
+		return err
+	}
+	ref := c.ref()
+	out, err := c.service.Output(c.Context(), cmp.Or(cursor.job, ref))
+	if err != nil && cursor.job != "" {
+		return fmt.Errorf("the cursor's %w: leave the cursor out to start again", err)
+	}
 	if err != nil {
 		return err
 	}
 	defer out.Close()
+	if ref != out.Job.ID && ref != "@"+out.Job.Name {
+		return c.foreignCursor()
+	}
 	c.subject = out.Job.ID
 	return use(out)
 }
 
-// downloadOutput calls send with a job's result, unless the client has the answer already.
+// downloadOutput sends the table that build makes of a job's result, unless the client has it already.
 // The body of a POST is the filter's nodes.
-func (c *call) downloadOutput(offers []format, send func(format, *service.Output) error) error {
+func (c *call) downloadOutput(offers []table.Format, build func(*service.Output, table.Format) (tableAnswer, error)) error {
 	return c.withOutput(func(out *service.Output) (err error) {
-		if c.request.Method == http.MethodPost {
-			if c.options.filter.Nodes, err = c.readNodes(); err != nil {
+		if c.Request.Method == http.MethodPost {
+			if c.options.Filter.Nodes, err = c.readNodes(); err != nil {
 				return err
 			}
 		}
-		f, err := chooseFormat(c.request, c.options.format, offers)
+		format, err := c.chooseFormat(offers)
 		if err != nil {
 			return err
 		}
-		if c.unchanged(c.config.Version+out.Job.Output.Key, f) {
+		if c.unchanged(c.config.Version+out.Job.Output.Key, format) {
 			return nil
 		}
-		return send(f, out)
+		answer, err := build(out, format)
+		if err != nil {
+			return err
+		}
+		answer.notes = notesOf(&out.Job)
+		return c.sendTable(format, answer)
 	})
 }
 
-// choose applies the request's filters, sample and page.
-func (c *call) choose(out *service.Output) (labels graphio.Labels, around envelope, err error) {
-	if labels, around.Missing, err = out.Select(c.context(), c.options.filter); err != nil {
-		return labels, around, err
-	}
-	if around.Missing == nil && c.options.filter.Nodes != nil {
-		around.Missing = []string{}
-	}
+// chooseNodes applies the request's filter and page.
+func (c *call) chooseNodes(out *service.Output) (nodes table.Rows[int32], around envelope, err error) {
 	around.Job = briefJob(&out.Job)
-	around.NextCursor, err = c.narrow(&labels)
-	return labels, around, err
+	if nodes, around.Missing, err = out.Select(c.options.Filter); err != nil {
+		return nodes, around, err
+	}
+	nodes, around.NextCursor, err = paginate(c, out.Job.ID, nodes)
+	return nodes, around, err
 }
 
 func (c *call) labels() error {
-	return c.downloadOutput(graphFormats, func(f format, out *service.Output) error {
-		labels, around, err := c.choose(out)
-		if err != nil {
-			return err
-		}
-		if !c.options.partial() {
+	return c.downloadOutput(graphFormats, func(out *service.Output, format table.Format) (tableAnswer, error) {
+		nodes, around, err := c.chooseNodes(out)
+		if err == nil && !c.wantsSomeRows() {
 			around.Job = viewJob(&out.Job)
-			if f == formatGraphML {
-				if err := c.service.AttachGraph(c.context(), out); err != nil {
-					return err
-				}
+			if format == table.GraphML {
+				err = c.service.AttachGraph(c.Context(), out)
 			}
 		}
-		return c.sendLabels(f, around, labels, out.Dataset)
+		return tableAnswer{rows: out.Labels(nodes), key: "labels", envelope: around, graph: out.Dataset}, err
 	})
 }
 
 func (c *call) embedding() error {
-	return c.downloadOutput(rowFormats, func(f format, out *service.Output) error {
-		embedding := out.Result.Embedding
-		if embedding == nil {
-			return refuse(http.StatusUnprocessableEntity, "no_embedding", "this job kept no coordinates: submit it again with embedding=true")
+	return c.downloadOutput(rowFormats, func(out *service.Output, _ table.Format) (tableAnswer, error) {
+		if out.Result.Embedding == nil {
+			return tableAnswer{}, refuse(http.StatusUnprocessableEntity, "no_embedding", "this job kept no coordinates: submit it again with embedding=true")
 		}
-		chosen, around, err := c.choose(out)
-		if err != nil {
-			return err
-		}
-		summary := &out.Result.Summary
-		around.Dimensions, around.Eigenvalues, around.Residuals = &embedding.Dimensions, summary.Eigenvalues, summary.Residuals
-		return c.sendRows(f, around, "embedding", func(w io.Writer) error {
-			return graphio.WriteEmbedding(c.context(), w, out.Names, embedding.Dimensions, embedding.Coordinates, chosen.Nodes, c.options.output(f))
-		})
+		nodes, around, err := c.chooseNodes(out)
+		around.Dimensions = &out.Result.Embedding.Dimensions
+		around.Eigenvalues = out.Result.Summary.Eigenvalues
+		around.Residuals = out.Result.Summary.Residuals
+		return tableAnswer{rows: out.Embedding(nodes), key: "embedding", envelope: around}, err
+	})
+}
+
+func (c *call) communities() error {
+	return c.downloadOutput(rowFormats, func(out *service.Output, _ table.Format) (tableAnswer, error) {
+		page, next, err := paginate(c, out.Job.ID, table.List(out.Result.Communities))
+		around := envelope{Job: briefJob(&out.Job), NextCursor: next}
+		return tableAnswer{rows: out.Communities(page), key: "communities", envelope: around}, err
 	})
 }
 
@@ -94,11 +109,11 @@ func (c *call) assign() error {
 		if err != nil {
 			return err
 		}
-		placed, err := out.Assign(c.context(), nodes)
+		placed, err := out.Assign(c.Context(), nodes)
 		if err != nil {
 			return err
 		}
-		return sendJSON(c.exchange, http.StatusOK, placements{briefJob(&out.Job), placed})
+		return c.sendTable(table.JSON, tableAnswer{rows: result.Placements(placed), key: "labels", envelope: envelope{Job: briefJob(&out.Job)}})
 	})
 }
 
@@ -106,16 +121,21 @@ func (c *call) score() error {
 	return c.withOutput(func(out *service.Output) error {
 		var classes *graphio.Classes
 		err := c.readContent(func(content io.Reader, config graphio.Config) (err error) {
-			classes, err = graphio.ReadClasses(c.context(), content, out.Names, config)
+			classes, err = graphio.ReadClasses(c.Context(), content, out.Names, config)
 			return err
 		})
 		if err != nil {
 			return err
 		}
-		score, err := out.Score(c.context(), classes)
+		agreement, compared, err := out.Score(c.Context(), classes.Labels)
 		if err != nil {
 			return err
 		}
-		return sendJSON(c.exchange, http.StatusOK, score)
+		return sendJSON(c.exchange, http.StatusOK, scoreView{
+			recoveryView: *viewRecovery(&agreement.Recovery),
+			AMI:          agreement.AMI,
+			Nodes:        compared,
+			Unknown:      classes.Unknown,
+		})
 	})
 }

@@ -16,7 +16,8 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/eigencut/eigencut/internal/service"
+	"github.com/eigencut/eigencut/api/transport"
+	"github.com/eigencut/eigencut/internal/table"
 	"github.com/eigencut/eigencut/internal/theory"
 )
 
@@ -92,7 +93,7 @@ func TestMinConfidenceAgreesWithTheRows(t *testing.T) {
 	all := s.get(labels).labels()
 	// A threshold copied from a row must keep that row, though the row's figure is rounded.
 	for _, row := range all.Labels[:20] {
-		want := labelList{Labels: slices.DeleteFunc(slices.Clone(all.Labels), func(p service.Placement) bool { return p.Confidence < row.Confidence })}
+		want := labelList{Labels: slices.DeleteFunc(slices.Clone(all.Labels), func(p labelRow) bool { return p.Confidence < row.Confidence })}
 		if got := s.get(fmt.Sprint(labels, "?min_confidence=", row.Confidence)).labels(); got.groups() != want.groups() {
 			t.Errorf("min_confidence=%v gives %d rows, want %d", row.Confidence, len(got.Labels), len(want.Labels))
 		}
@@ -160,7 +161,7 @@ func TestDownloadThatFailsMidwayBreaksTheConnection(t *testing.T) {
 	s := newSite(t)
 	failAfter := func(bytes int) endpoint {
 		return func(x *exchange) error {
-			return x.stream(formatCSV, func(w io.Writer) error {
+			return x.stream(x, table.CSV, func(w io.Writer) error {
 				_, err := w.Write(make([]byte, bytes))
 				return errors.Join(err, errors.New("the rest is lost"))
 			})
@@ -190,7 +191,7 @@ func TestLongDownloadArrivesWholeOverHTTP10(t *testing.T) {
 }
 
 func TestStalledDownloadIsDropped(t *testing.T) {
-	s := newSite(t, func(set *settings) { set.api.Patience = 100 * time.Millisecond })
+	s := newSite(t, func(set *settings) { set.api.StallTimeout = 100 * time.Millisecond })
 	ended := make(chan error, 1)
 	s.handler.get("/endless", func(x *exchange) (err error) {
 		defer func() { ended <- err }()
@@ -200,13 +201,21 @@ func TestStalledDownloadIsDropped(t *testing.T) {
 		return err
 	})
 	s.dial("GET /endless")
-	same(t, "the error", await(t, "the server gives up", ended), errClientGone)
+	same(t, "the error", await(t, "the server gives up", ended), transport.ErrClientGone)
+}
+
+type communityRow struct {
+	Size        int
+	Volume      float64
+	InnerWeight float64 `json:"inner_weight"`
+	CutWeight   float64 `json:"cut_weight"`
+	Central     []string
 }
 
 func TestCommunities(t *testing.T) {
 	s := newSite(t)
 	communities := s.run("k=2", cliques) + "/communities"
-	got := decode[struct{ Communities []communityView }](s.get(communities).is(200)).Communities[1]
+	got := decode[struct{ Communities []communityRow }](s.get(communities).is(200)).Communities[1]
 	same(t, "the triangle", fmt.Sprint(got.Size, got.Volume, got.InnerWeight, got.CutWeight, slices.Sorted(slices.Values(got.Central))), "3 6 3 0 [xia yan zoe]")
 	same(t, "CSV", fmt.Sprint(s.get(communities + "?format=csv").table()[1][:6]), "[0 4 12 6 0 0]")
 	same(t, "NDJSON rows", strings.Count(s.get(communities+"?format=ndjson&limit=1").body, "\n"), 1)
@@ -244,7 +253,7 @@ func TestScore(t *testing.T) {
 	s := newSite(t)
 	location := s.run("k=2", cliques)
 	score := func(body string) string {
-		got := decode[service.Score](s.send("POST "+location+"/score", body).is(200))
+		got := decode[scoreView](s.send("POST "+location+"/score", body).is(200))
 		return fmt.Sprintf("ari %.2f, %d of %d wrong, %d unknown", got.ARI, got.Misclassified, got.Nodes, got.Unknown)
 	}
 	// Of the ten pairs, two are together on both sides and four on each: (2 - 1.6) / (4 - 1.6).
@@ -260,7 +269,7 @@ func TestStoredGraph(t *testing.T) {
 	stored := decode[graphView](s.get(location).is(200))
 	same(t, "planted labels", len(s.get(location+"/truth").labels().Labels), 60)
 	same(t, "sampled edges", len(s.get(location+"/edges?sample=5&format=csv").table()), 1+5)
-	if estimate := decode[service.Estimate](s.get(location + "/estimate?k=2").is(200)); !estimate.Fits || estimate.MemoryBytes <= estimate.GraphBytes {
+	if estimate := decode[estimateView](s.get(location + "/estimate?k=2").is(200)); !estimate.Fits || estimate.MemoryBytes <= estimate.GraphBytes {
 		t.Errorf("estimate = %+v", estimate)
 	}
 	for _, f := range graphFormats {

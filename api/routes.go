@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"strings"
 
 	"github.com/go-chi/chi/v5"
 
 	"github.com/eigencut/eigencut"
 	"github.com/eigencut/eigencut/api/console"
+	"github.com/eigencut/eigencut/internal/options"
 	"github.com/eigencut/eigencut/internal/service"
 )
 
@@ -18,8 +18,10 @@ type call struct {
 	*exchange
 	config  *Config
 	service service.Tenant
-	options options
-	memory  *service.Upload // that the request holds
+	options options.Values
+
+	memory           *service.Reservation
+	downloadReserved bool
 }
 
 // An operation is one route under /v1.
@@ -27,7 +29,7 @@ type operation struct {
 	methods []string
 	route   string
 	serve   func(*call) error
-	options []string
+	use     options.Use
 }
 
 var (
@@ -38,43 +40,43 @@ var (
 )
 
 var operations = []operation{
-	{upload, "/v1/cluster", (*call).cluster, names(runOptions, readOptions, "previous format labels escape")},
-	{upload, "/v1/jobs", (*call).submitJob, names(runOptions, readOptions, "previous name ttl wait")},
-	{get, "/v1/jobs", (*call).listJobs, names(pageOptions, "status")},
-	{get, "/v1/jobs/{id}", (*call).getJob, names("wait")},
-	{remove, "/v1/jobs/{id}", (*call).deleteJob, nil},
-	{get, "/v1/jobs/{id}/events", (*call).watchJob, nil},
-	{post, "/v1/jobs/{id}/cancel", (*call).cancelJob, nil},
-	{get, "/v1/jobs/{id}/labels", (*call).labels, names(rowOptions, filterOptions, pageOptions, "node sample")},
-	{post, "/v1/jobs/{id}/labels", (*call).labels, names(rowOptions, filterOptions)},
-	{get, "/v1/jobs/{id}/embedding", (*call).embedding, names(rowOptions, filterOptions, pageOptions, "node sample")},
-	{post, "/v1/jobs/{id}/embedding", (*call).embedding, names(rowOptions, filterOptions)},
-	{get, "/v1/jobs/{id}/communities", (*call).communities, names(rowOptions, pageOptions)},
-	{post, "/v1/jobs/{id}/assign", (*call).assign, nil},
-	{post, "/v1/jobs/{id}/score", (*call).score, names("header comment delimiter charset")},
-	{upload, "/v1/graphs", (*call).storeGraph, names(readOptions, "seed ttl")},
-	{get, "/v1/graphs", (*call).listGraphs, names(pageOptions)},
-	{get, "/v1/graphs/{id}", (*call).getGraph, nil},
-	{remove, "/v1/graphs/{id}", (*call).deleteGraph, nil},
-	{get, "/v1/graphs/{id}/edges", (*call).edges, names(rowOptions, "sample")},
-	{get, "/v1/graphs/{id}/truth", (*call).truth, names(rowOptions)},
-	{get, "/v1/graphs/{id}/estimate", (*call).estimate, names(runOptions)},
-	{post, "/v1/models/analyze", (*call).analyze, names("tau delta seed")},
+	{upload, "/v1/cluster", (*call).cluster, options.Cluster},
+	{upload, "/v1/jobs", (*call).submitJob, options.Submit},
+	{get, "/v1/jobs", (*call).listJobs, options.ListJobs},
+	{get, "/v1/jobs/{id}", (*call).getJob, options.GetJob},
+	{remove, "/v1/jobs/{id}", (*call).deleteJob, noOptions},
+	{get, "/v1/jobs/{id}/events", (*call).watchJob, noOptions},
+	{post, "/v1/jobs/{id}/cancel", (*call).cancelJob, noOptions},
+	{get, "/v1/jobs/{id}/labels", (*call).labels, options.Nodes},
+	{post, "/v1/jobs/{id}/labels", (*call).labels, options.LookUp},
+	{get, "/v1/jobs/{id}/embedding", (*call).embedding, options.Nodes},
+	{post, "/v1/jobs/{id}/embedding", (*call).embedding, options.LookUp},
+	{get, "/v1/jobs/{id}/communities", (*call).communities, options.Communities},
+	{post, "/v1/jobs/{id}/assign", (*call).assign, noOptions},
+	{post, "/v1/jobs/{id}/score", (*call).score, options.Score},
+	{upload, "/v1/graphs", (*call).storeGraph, options.StoreGraph},
+	{get, "/v1/graphs", (*call).listGraphs, options.ListGraphs},
+	{get, "/v1/graphs/{id}", (*call).getGraph, noOptions},
+	{remove, "/v1/graphs/{id}", (*call).deleteGraph, noOptions},
+	{get, "/v1/graphs/{id}/edges", (*call).edges, options.Edges},
+	{get, "/v1/graphs/{id}/truth", (*call).truth, options.Truth},
+	{get, "/v1/graphs/{id}/estimate", (*call).estimate, options.Estimate},
+	{post, "/v1/models/analyze", (*call).analyze, options.Analyze},
 }
 
-func names(groups ...string) []string { return strings.Fields(strings.Join(groups, " ")) }
+const noOptions options.Use = 0
 
 func (h *Handler) routeWork() {
 	for _, op := range operations {
 		handler := h.adapt(op.route, h.guard(func(x *exchange) error {
 			c := &call{exchange: x, config: &h.config, service: h.config.Service.Tenant(x.tenant)}
-			c.options.allowed = op.options
-			if err := c.options.readQuery(x.request.URL.RawQuery); err != nil {
+			c.options.Use = op.use
+			if err := c.options.SetQuery(x.Request.URL.RawQuery); err != nil {
 				return err
 			}
-			c.memory = c.service.NewUpload(x.context())
+			c.memory = c.service.NewReservation(x.Context())
 			defer c.memory.Release()
-			x.sending.memory, x.body.patience.memory = c.memory, c.memory
+			x.Holds(c.memory)
 			return op.serve(c)
 		}))
 		for _, method := range op.methods {
@@ -85,9 +87,9 @@ func (h *Handler) routeWork() {
 
 // ref is the job or graph that the path names.
 func (c *call) ref() string {
-	ref := chi.URLParam(c.request, "id")
+	ref := chi.URLParam(c.Request, "id")
 	// chi matches the path as it was sent, and clients send @name as %40name.
-	if plain, err := url.PathUnescape(ref); err == nil && c.request.URL.RawPath != "" {
+	if plain, err := url.PathUnescape(ref); err == nil && c.Request.URL.RawPath != "" {
 		return plain
 	}
 	return ref
@@ -103,13 +105,13 @@ func (h *Handler) routePages() {
 	contract := []byte(eigencut.OpenAPI)
 	h.get("/openapi.yaml", func(x *exchange) error {
 		// Browsers show plain text, and would save application/yaml to disk.
-		return x.send(http.StatusOK, "text/plain; charset=utf-8", contract)
+		return x.Send(http.StatusOK, "text/plain; charset=utf-8", contract)
 	})
 	pages := console.Handler()
 	for _, route := range console.Routes {
 		h.get(route, func(x *exchange) error {
 			page := pageWriter{exchange: x}
-			if pages.ServeHTTP(&page, x.request); page.missing {
+			if pages.ServeHTTP(&page, x.Request); page.missing {
 				return h.noRoute(x)
 			}
 			return nil
@@ -138,11 +140,11 @@ func (w *pageWriter) Write(p []byte) (int, error) {
 
 func (h *Handler) routeProbes() {
 	alive := func(x *exchange) error {
-		return sendJSON(x, http.StatusOK, health{Status: "ok", Version: h.config.Version})
+		return sendJSON(x, http.StatusOK, healthView{Status: "ok", Version: h.config.Version})
 	}
 	h.get("/healthz", alive)
 	h.get("/readyz", func(x *exchange) error {
-		if err := h.config.Service.Ready(x.context()); err != nil {
+		if err := h.config.Service.Ready(x.Context()); err != nil {
 			return err
 		}
 		return alive(x)
@@ -150,7 +152,10 @@ func (h *Handler) routeProbes() {
 }
 
 func (h *Handler) scrape(x *exchange) error {
-	h.config.Metrics.ServeHTTP(x, x.request)
+	if err := h.config.Access.CheckOperator(x.tenant); err != nil {
+		return err
+	}
+	h.config.Metrics.ServeHTTP(x, x.Request)
 	return nil
 }
 
@@ -158,16 +163,16 @@ func (h *Handler) noRoute(x *exchange) error {
 	advice := "/docs lists them"
 	if !h.router.Match(chi.NewRouteContext(), http.MethodGet, "/docs") {
 		advice = "it serves only probes and metrics, so call an API node's --listen address"
-	} else if x.request.URL.Path == "/metrics" {
+	} else if x.Request.URL.Path == "/metrics" {
 		advice = "the metrics are on --metrics-listen"
 	}
-	return refuse(http.StatusNotFound, "no_route", fmt.Sprintf("%.100q is not a route of this server: %s", x.request.URL.Path, advice))
+	return refuse(http.StatusNotFound, "no_route", fmt.Sprintf("%.100q is not a route of this server: %s", x.Request.URL.Path, advice))
 }
 
 func (h *Handler) noMethod(x *exchange) error {
 	var allowed []string
 	for _, method := range []string{http.MethodGet, http.MethodHead, http.MethodPost, http.MethodPut, http.MethodDelete} {
-		if route := h.router.Find(chi.NewRouteContext(), method, x.request.URL.EscapedPath()); route != "" {
+		if route := h.router.Find(chi.NewRouteContext(), method, x.Request.URL.EscapedPath()); route != "" {
 			allowed, x.route = append(allowed, method), route
 		}
 	}
@@ -175,5 +180,5 @@ func (h *Handler) noMethod(x *exchange) error {
 		return h.noRoute(x)
 	}
 	x.Header().Set("Allow", list(allowed))
-	return refuse(http.StatusMethodNotAllowed, "method_not_allowed", fmt.Sprintf("%s takes %s, not %.20s", x.route, list(allowed), x.request.Method))
+	return refuse(http.StatusMethodNotAllowed, "method_not_allowed", fmt.Sprintf("%s takes %s, not %.20s", x.route, list(allowed), x.Request.Method))
 }

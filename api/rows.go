@@ -2,122 +2,101 @@ package api
 
 import (
 	"encoding/json"
-	"errors"
+	"fmt"
 	"io"
-	"math/rand/v2"
-	"net/http"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/eigencut/eigencut/internal/graphio"
+	"github.com/eigencut/eigencut/internal/dataset"
+	"github.com/eigencut/eigencut/internal/job"
+	"github.com/eigencut/eigencut/internal/options"
+	"github.com/eigencut/eigencut/internal/result"
+	"github.com/eigencut/eigencut/internal/table"
 )
 
-// sendRows streams what write produces. In JSON that is an array, and goes in the envelope under the key.
-func (c *call) sendRows(f format, around envelope, key string, write func(io.Writer) error) error {
-	if f != formatJSON {
-		return c.stream(f, write)
+// A tableAnswer is a table with what is said beside it.
+type tableAnswer struct {
+	rows table.Table
+	// JSON puts the rows into the envelope, under the key.
+	key      string
+	envelope envelope
+	// Other formats carry the notes in headers.
+	notes []string
+	// GraphML takes the rows as the nodes of this graph.
+	graph *dataset.Dataset
+}
+
+func (c *call) sendTable(format table.Format, a tableAnswer) error {
+	if format == table.JSON {
+		return c.sendInEnvelope(a)
 	}
-	head, err := json.Marshal(around)
+	for _, note := range a.notes {
+		c.Header().Add("Eigencut-Note", headerText(note))
+	}
+	if format == table.GraphML {
+		return c.sendGraphML(a.rows, a.graph)
+	}
+	return c.download(format, a.rows.Span(), func(w io.Writer, encoding table.Options) error {
+		return a.rows.Write(c.Context(), w, encoding)
+	})
+}
+
+func (c *call) sendInEnvelope(a tableAnswer) error {
+	head, err := json.Marshal(a.envelope)
 	if err != nil {
 		return err
 	}
-	if head = head[:len(head)-1]; len(head) > 1 {
+	head = head[:len(head)-len("}")]
+	if len(head) > len("{") {
 		head = append(head, ',')
 	}
-	head = append(strconv.AppendQuote(head, key), ':')
-	return c.stream(f, func(w io.Writer) error {
+	head = append(strconv.AppendQuote(head, a.key), ':')
+	return c.download(table.JSON, a.rows.Span(), func(w io.Writer, encoding table.Options) error {
 		if _, err := w.Write(head); err != nil {
 			return err
 		}
-		if err := write(w); err != nil {
+		if err := a.rows.Write(c.Context(), w, encoding); err != nil {
 			return err
 		}
-		_, err := w.Write([]byte("}\n"))
+		_, err := io.WriteString(w, "}\n")
 		return err
 	})
 }
 
-// sendLabels needs the dataset only for GraphML.
-func (c *call) sendLabels(f format, around envelope, labels graphio.Labels, dataset *graphio.Dataset) error {
-	if f == formatGraphML {
-		return c.sendGraphML(dataset, labels)
+func (c *call) sendGraphML(nodes table.Table, graph *dataset.Dataset) error {
+	if c.wantsSomeRows() {
+		return options.Invalid("format graphml holds the whole graph: leave out the filters, sample and limit, or use another format")
 	}
-	return c.sendRows(f, around, "labels", func(w io.Writer) error {
-		return graphio.WriteLabels(c.context(), w, labels, c.options.output(f))
+	edges := result.Edges(graph)
+	return c.download(table.GraphML, nodes.Span()+edges.Span(), func(w io.Writer, encoding table.Options) error {
+		return table.WriteGraphML(c.Context(), w, nodes, edges, encoding)
 	})
 }
 
-func (c *call) sendGraphML(dataset *graphio.Dataset, labels graphio.Labels) error {
-	if c.options.partial() {
-		return invalidOption("format graphml holds the whole graph: leave out the filters, sample and limit, or use another format")
-	}
-	err := c.stream(formatGraphML, func(w io.Writer) error {
-		return graphio.WriteGraphML(c.context(), w, dataset, labels.Communities, labels.Confidence)
-	})
-	if unfit, ok := errors.AsType[*graphio.Error](err); ok {
-		return refuse(http.StatusUnprocessableEntity, "unfit", unfit.Detail)
-	}
-	return err
+// wantsSomeRows reports whether the request asks for less than the whole table.
+func (c *call) wantsSomeRows() bool {
+	return !c.options.Filter.IsZero() || c.options.Limit > 0 || c.options.Cursor != ""
 }
 
-// partial reports whether only some rows were asked for.
-func (o *options) partial() bool {
-	f := o.filter
-	return f.Nodes != nil || f.Community != nil || f.MinConfidence != nil || o.sample > 0 || o.page.Limit > 0 || o.page.Cursor != ""
-}
+// notesOf returns the notes of a job that has succeeded: on its graph, and on its result.
+func notesOf(j *job.Job) []string { return slices.Concat(j.Graph.Notes, j.Result.Notes) }
 
-// window applies limit and cursor to rows that never change, where a cursor can be a plain offset.
-// It also names the next page in a Link header, which is all that CSV and NDJSON have.
-func (c *call) window(rows int) (from, to int, next string, err error) {
-	page := c.options.page
-	if page.Cursor != "" {
-		if from, err = strconv.Atoi(page.Cursor); err != nil || from < 0 || from > rows {
-			return 0, 0, "", invalidOption("cursor %.80q is not a next_cursor of these rows: leave it out to start again", page.Cursor)
+// headerText keeps to printable ASCII, which alone means the same to every client. The rest is escaped as in Python and Go.
+func headerText(note string) string {
+	const maxBytes = 1000 // proxies allow a few KiB for all headers
+	var text strings.Builder
+	for _, r := range note {
+		switch {
+		case text.Len() > maxBytes:
+			return text.String() + "..."
+		case r > 0xffff:
+			fmt.Fprintf(&text, `\U%08x`, r)
+		case r < ' ' || r > '~':
+			fmt.Fprintf(&text, `\u%04x`, r)
+		default:
+			text.WriteRune(r)
 		}
 	}
-	if page.Limit == 0 || page.Limit >= rows-from {
-		return from, rows, "", nil
-	}
-	next = strconv.Itoa(from + page.Limit)
-	query := slices.DeleteFunc(strings.Split(c.request.URL.RawQuery, "&"), func(pair string) bool { return strings.HasPrefix(pair, "cursor=") })
-	c.Header().Set("Link", "<?"+linkEscaper.Replace(strings.Join(query, "&"))+"&cursor="+next+`>; rel="next"`)
-	return from, from + page.Limit, next, nil
-}
-
-var linkEscaper = strings.NewReplacer("<", "%3C", ">", "%3E", `"`, "%22", ";", "%3B", ",", "%2C", "#", "%23")
-
-// narrow applies sample, limit and cursor to the nodes of labels.
-func (c *call) narrow(labels *graphio.Labels) (next string, err error) {
-	rows := len(labels.Communities)
-	if labels.Nodes != nil {
-		rows = len(labels.Nodes)
-	}
-	node := func(row int) int32 {
-		if labels.Nodes == nil {
-			return int32(row)
-		}
-		return labels.Nodes[row]
-	}
-	if size := c.options.sample; size > 0 && size < rows {
-		// Selection sampling: each row is taken with the chance that makes every subset equally likely.
-		rng := rand.New(rand.NewPCG(0, 0))
-		sample := make([]int32, 0, size)
-		for row := 0; len(sample) < size; row++ {
-			if rng.IntN(rows-row) < size-len(sample) {
-				sample = append(sample, node(row))
-			}
-		}
-		labels.Nodes, rows = sample, size
-	}
-	from, to, next, err := c.window(rows)
-	if err != nil || to-from == rows {
-		return next, err
-	}
-	page := make([]int32, to-from)
-	for i := range page {
-		page[i] = node(from + i)
-	}
-	labels.Nodes = page
-	return next, nil
+	return text.String()
 }

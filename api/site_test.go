@@ -17,6 +17,7 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zaptest/observer"
 
+	"github.com/eigencut/eigencut/api/transport"
 	"github.com/eigencut/eigencut/internal/engine"
 	"github.com/eigencut/eigencut/internal/engine/graph"
 	"github.com/eigencut/eigencut/internal/metrics"
@@ -58,7 +59,7 @@ func newSite(t testing.TB, adjust ...func(*settings)) *site {
 	log, figures := zap.New(core), metrics.New("test")
 	set := settings{
 		service: service.Config{Store: memory.New(), MemoryLimit: 1 << 30, Version: "test", Logger: log, Observer: figures},
-		api:     Config{Metrics: figures, Logger: log, Version: "test", Access: Access{Loopback: true}},
+		api:     Config{Metrics: figures, Logger: log, Version: "test", Access: transport.Access{Loopback: true}},
 	}
 	for _, change := range adjust {
 		change(&set)
@@ -71,7 +72,7 @@ func newSite(t testing.TB, adjust ...func(*settings)) *site {
 	set.api.Service = svc
 	s := &site{t: t, handler: New(t.Context(), set.api), service: svc, logs: logs}
 	s.server = httptest.NewUnstartedServer(s.handler)
-	s.server.Config.ConnContext = ConnContext
+	s.server.Config.ConnContext = transport.ConnContext
 	if s.server.EnableHTTP2 = set.http2; set.http2 {
 		s.server.StartTLS()
 	} else {
@@ -179,20 +180,26 @@ func decode[T any](a *answer) (value T) {
 	return value
 }
 
+type labelRow struct {
+	Node       string
+	Community  int32
+	Confidence float32
+}
+
 type labelList struct {
 	envelope
-	Labels []service.Placement `json:"labels"`
+	Labels []labelRow `json:"labels"`
 }
 
 func (a *answer) labels() labelList { a.t.Helper(); return decode[labelList](a.is(http.StatusOK)) }
 
 func (l labelList) nodes() []string {
-	return viewAll(l.Labels, func(row *service.Placement) string { return row.Node })
+	return viewAll(l.Labels, func(row *labelRow) string { return row.Node })
 }
 
 // groups spells the labels as "ann:0 bob:0".
 func (l labelList) groups() string {
-	return strings.Join(viewAll(l.Labels, func(row *service.Placement) string { return fmt.Sprint(row.Node, ":", row.Community) }), " ")
+	return strings.Join(viewAll(l.Labels, func(row *labelRow) string { return fmt.Sprint(row.Node, ":", row.Community) }), " ")
 }
 
 const cliqueGroups = "ann:0 bob:0 cat:0 dan:0 xia:1 yan:1 zoe:1"

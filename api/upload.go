@@ -1,42 +1,35 @@
 package api
 
 import (
-	"bufio"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"hash"
 	"io"
-	"mime"
-	"mime/multipart"
 	"net/http"
 	"slices"
 	"strings"
 
 	"github.com/eigencut/eigencut/internal/graphio"
+	"github.com/eigencut/eigencut/internal/options"
 	"github.com/eigencut/eigencut/internal/service"
 )
 
-const (
-	maxKeyBytes   = 255
-	maxFieldBytes = 64 << 10
-	maxFields     = 100
-)
+const maxKeyBytes = 255
 
 // readSubmission reads the body of an upload route to its end.
 func (c *call) readSubmission(purpose service.Purpose) (service.Submission, error) {
-	sub := service.Submission{Upload: c.memory}
-	if err := c.options.clash(); err != nil {
+	sub := service.Submission{Memory: c.memory}
+	if err := c.options.CheckSoFar(); err != nil {
 		return sub, err
 	}
 	if purpose != service.ForCluster {
-		sub.IdempotencyKey = c.request.Header.Get("Idempotency-Key")
+		sub.IdempotencyKey = c.Request.Header.Get("Idempotency-Key")
 	}
 	var digest hash.Hash
 	switch {
 	case len(sub.IdempotencyKey) > maxKeyBytes:
-		return sub, invalidOption("Idempotency-Key is %d bytes long, and the limit is %d", len(sub.IdempotencyKey), maxKeyBytes)
+		return sub, options.Invalid("Idempotency-Key is %d bytes long, and the limit is %d", len(sub.IdempotencyKey), maxKeyBytes)
 	case sub.IdempotencyKey != "":
 		// No early refusal: a retry must get its job even if the queue has filled since.
 		digest = sha256.New()
@@ -45,148 +38,119 @@ func (c *call) readSubmission(purpose service.Purpose) (service.Submission, erro
 			return sub, err
 		}
 	}
+	if err := c.readSource(&sub, digest); err != nil {
+		return sub, err
+	}
+	o := &c.options
+	sub.Options, sub.Previous = o.Run, o.Previous
+	sub.Name, sub.Title, sub.TTL = o.Name, o.Title, o.TTL
+	if digest != nil {
+		sum := sha256.Sum256(append(digest.Sum(nil), o.Fingerprint()...))
+		sub.Digest = hex.EncodeToString(sum[:])
+	}
+	return sub, o.CheckSoFar()
+}
 
+// readSource reads the graph, its id or its model, and the options that come with it. The digest may be nil.
+func (c *call) readSource(sub *service.Submission, digest hash.Hash) error {
 	var body *graphio.Body
 	err := c.readContent(func(content io.Reader, config graphio.Config) (err error) {
-		// The content is hashed and not the body, whose multipart boundary changes with each try.
 		if digest != nil {
-			content = io.TeeReader(content, digest)
+			content, config.NextPart = hashFiles(digest, content, config.NextPart)
 		}
-		body, err = graphio.Read(c.context(), content, config)
+		body, err = graphio.Read(c.Context(), content, config)
 		return err
 	})
 	if err != nil {
-		return sub, err
+		return err
 	}
 	for _, member := range body.Members {
-		if err := c.options.set(member.Name, member.Value); err != nil {
-			return sub, err
+		if err := c.options.Set(member.Name, member.Value); err != nil {
+			return err
 		}
 	}
-	if body.Model != nil {
-		if sub.Model, err = parseModel(body.Model); err != nil {
-			return sub, err
-		}
-	}
-	o := &c.options
 	sub.Dataset, sub.GraphID = body.Dataset, body.GraphID
-	sub.Options, sub.Name, sub.Previous, sub.TTL = o.run, o.name, o.previous, o.ttl
-	if digest != nil {
-		sub.Digest = hex.EncodeToString(new(sha256.Sum256(append(digest.Sum(nil), o.fingerprint()...)))[:])
+	switch {
+	case body.GraphID != "":
+		return c.options.CheckNothingToRead("a stored graph")
+	case body.Model != nil:
+		if err := c.options.CheckNothingToRead("a model"); err != nil {
+			return err
+		}
+		sub.Model, err = c.parseModel(body.Model)
 	}
-	return sub, o.clash()
+	return err
+}
+
+// hashFiles feeds the digest with the files and not the body, whose multipart boundary changes with each try.
+func hashFiles(digest hash.Hash, first io.Reader, next func() (io.Reader, error)) (io.Reader, func() (io.Reader, error)) {
+	if next == nil {
+		return io.TeeReader(first, digest), nil
+	}
+	return io.TeeReader(first, digest), func() (io.Reader, error) {
+		file, err := next()
+		if err != nil {
+			return nil, err
+		}
+		return io.TeeReader(file, digest), nil
+	}
 }
 
 // precheck finds the refusals that need no body, so that a large one is not sent in vain.
 func (c *call) precheck(purpose service.Purpose) error {
 	// A series' first run may name itself, and its name may be in the body.
-	ref, name := c.options.previous, c.options.name
+	ref, name := c.options.Previous, c.options.Name
 	mayBeFirst := purpose == service.ForJob && strings.HasPrefix(ref, "@") && (name == "" || name == ref[1:])
 	if ref != "" && !mayBeFirst {
-		if _, err := c.service.Job(c.context(), ref); err != nil {
+		if _, err := c.service.Job(c.Context(), ref); err != nil {
 			return fmt.Errorf("previous %w", err)
 		}
 	}
 	return c.service.Precheck(purpose)
 }
 
-// A contentReader reads the one file that a request carries.
+// A contentReader reads the file that a request carries. The config's NextPart gives any others.
 type contentReader func(io.Reader, graphio.Config) error
 
 // readContent passes read the body or, from a form, its file. It then reaches the body's end.
 func (c *call) readContent(read contentReader) error {
 	// These two are told by their first bytes, with or without the header.
-	if coding := c.request.Header.Get("Content-Encoding"); !slices.Contains([]string{"", "identity", "gzip", "x-gzip", "zstd"}, strings.ToLower(coding)) {
+	coding := c.Request.Header.Get("Content-Encoding")
+	if !slices.Contains([]string{"", "identity", "gzip", "x-gzip", "zstd"}, strings.ToLower(coding)) {
 		return refuse(http.StatusUnsupportedMediaType, "unsupported_encoding",
 			fmt.Sprintf("Content-Encoding %.40q cannot be read: use gzip or zstd", coding))
 	}
-	config := graphio.Config{Options: c.options.read, Limits: c.config.Limits, Size: c.request.ContentLength, Reserve: c.memory.Reserve}
-	contentType := c.request.Header.Get("Content-Type")
+	contentType := c.Request.Header.Get("Content-Type")
 	mediaType, _, _ := strings.Cut(contentType, ";")
 	mediaType = strings.ToLower(strings.TrimSpace(mediaType))
 	var err error
 	if mediaType == "multipart/form-data" {
-		err = c.readForm(contentType, config, read)
+		err = c.readForm(contentType, read)
 	} else {
+		config := c.readConfig()
 		config.FormTyped = mediaType == "application/x-www-form-urlencoded"
-		err = read(&c.body, config)
+		err = read(&c.Body, config)
 	}
 	if err != nil {
 		return err
 	}
-	return c.body.exhaust()
+	return c.Body.Exhaust()
 }
 
-func (c *call) readForm(contentType string, config graphio.Config, read contentReader) error {
-	_, parameters, _ := mime.ParseMediaType(contentType)
-	if parameters["boundary"] == "" {
-		return invalidBody("the multipart Content-Type has no boundary: leave that header to the client, as curl -F file=@edges.csv does")
+// readConfig holds the options that have been given so far.
+func (c *call) readConfig() graphio.Config {
+	return graphio.Config{
+		Options: c.options.Read,
+		Limits:  c.config.Limits,
+		Size:    c.Request.ContentLength,
+		Reserve: c.memory.Reserve,
 	}
-	// The multipart reader alone would ask the socket for 4 KiB at a time.
-	form := multipart.NewReader(bufio.NewReaderSize(&c.body, 128<<10), parameters["boundary"])
-	hasFile := false
-	for range maxFields {
-		part, err := form.NextPart()
-		switch {
-		case err == io.EOF && hasFile:
-			return nil
-		case err == io.EOF:
-			return invalidBody("the form has no file: add one, as in curl -F file=@edges.csv, and mind the @")
-		case err != nil:
-			return brokenForm(err)
-		case !c.isFile(part):
-			err = c.readField(part, hasFile)
-		case hasFile:
-			err = invalidBody("the form has more than one file: send one, with the edges")
-		default:
-			hasFile, config.Options = true, c.options.read
-			err = readFile(part, config, read)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return invalidBody("the form has more than %d fields", maxFields)
 }
 
-// isFile allows for clients that give every field a file name, and for curl -F 'file=<edges.csv', which gives none.
-func (c *call) isFile(part *multipart.Part) bool {
-	return part.FormName() == "file" || part.FileName() != "" && !slices.Contains(c.options.allowed, part.FormName())
-}
-
-func readFile(part *multipart.Part, config graphio.Config, read contentReader) error {
-	if part.FileName() != "" {
-		return read(part, config)
+// unpack undoes the request's Content-Encoding, for readers that do not tell it by themselves.
+func (c *call) unpack(packed io.Reader) (io.ReadCloser, error) {
+	if c.Request.Header.Get("Content-Encoding") == "" {
+		return io.NopCloser(packed), nil
 	}
-	// Without its @, curl -F file=edges.csv sends the name.
-	content := bufio.NewReader(part)
-	if start, err := content.Peek(256); err == io.EOF && !strings.ContainsAny(string(start), "\n\r[{,; \t") {
-		return invalidBody("the form's file field holds only %q: to send that file, write curl -F file=@%[1]s", start)
-	}
-	return read(content, config)
-}
-
-func (c *call) readField(part *multipart.Part, afterFile bool) error {
-	name := part.FormName()
-	if !slices.Contains(c.options.allowed, name) {
-		return c.options.unknown(name)
-	}
-	value, err := io.ReadAll(io.LimitReader(part, maxFieldBytes+1))
-	if err != nil {
-		return brokenForm(err)
-	}
-	if len(value) > maxFieldBytes {
-		return invalidOption("the field %s is longer than %d bytes: send the graph as the field named file", name, maxFieldBytes)
-	}
-	if _, given := c.options.given[name]; afterFile && !given && slices.Contains(graphio.OptionNames, name) {
-		return invalidOption("%s steers how the file is read, so it must come before the file in the form, or in the query", name)
-	}
-	return c.options.set(name, string(value))
-}
-
-func brokenForm(err error) error {
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return invalidBody("the multipart form ends before its closing boundary: check that the boundary in Content-Type is the body's")
-	}
-	return invalidBody("the multipart form cannot be read: %.200s", err.Error())
+	return io.NopCloser(packed), nil
 }

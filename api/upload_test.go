@@ -98,7 +98,7 @@ func TestOptionsAreTheSameWhereverTheyAreGiven(t *testing.T) {
 		s.send("POST /v1/cluster", body, contentType),
 	} {
 		options := a.labels().Job.Options
-		same(t, "options", fmt.Sprint(*options.K, options.Seed, *options.Refine, options.Tau), "2 18446744073709551615 false <nil>")
+		same(t, "options", fmt.Sprintf("%s %s %s (%s)", options["k"], options["seed"], options["refine"], options["tau"]), "2 18446744073709551615 false ()")
 	}
 }
 
@@ -213,7 +213,7 @@ func TestRefusalComesBeforeAnExpectedUpload(t *testing.T) {
 }
 
 func TestSlowUploadsAreDropped(t *testing.T) {
-	s := newSite(t, func(set *settings) { set.api.Patience = 100 * time.Millisecond })
+	s := newSite(t, func(set *settings) { set.api.StallTimeout = 100 * time.Millisecond })
 	s.dial("POST /v1/jobs", contentLength(1000)).say("1,2\n").answer().refuses(408, "upload_stalled")
 
 	// No single pause of this one is too long.
@@ -231,7 +231,7 @@ func TestSlowUploadsAreDropped(t *testing.T) {
 }
 
 func TestSlowUploadGivesWayToWorkThatWaitsForItsMemory(t *testing.T) {
-	s := newSite(t, func(set *settings) { set.api.Patience = time.Second })
+	s := newSite(t, func(set *settings) { set.api.StallTimeout = time.Second })
 	rows := []byte(strings.Repeat("1,2\n", 1024))
 	w, done := s.dial("POST /v1/jobs", contentLength(1<<30)).say(strings.Repeat("1,2\n", 4<<20)), make(chan struct{})
 	go func() {
@@ -242,7 +242,7 @@ func TestSlowUploadGivesWayToWorkThatWaitsForItsMemory(t *testing.T) {
 		}
 	}()
 	s.until("the upload holds memory", func() bool { return s.service.Stats().MemoryBytes > 16<<20 })
-	rival := s.service.Tenant("").NewUpload(t.Context())
+	rival := s.service.Tenant("").NewReservation(t.Context())
 	defer rival.Release()
 	tooLarge, _ := errors.AsType[*admission.TooLargeError](rival.Reserve(1 << 40))
 	if err := rival.Reserve(tooLarge.Limit); err != nil {

@@ -1,57 +1,65 @@
 package api
 
 import (
+	"bytes"
+	"encoding/json"
 	"time"
 
 	"github.com/eigencut/eigencut/internal/engine"
-	"github.com/eigencut/eigencut/internal/graphio"
 	"github.com/eigencut/eigencut/internal/job"
-	"github.com/eigencut/eigencut/internal/planted"
-	"github.com/eigencut/eigencut/internal/service"
-	"github.com/eigencut/eigencut/internal/store"
+	"github.com/eigencut/eigencut/internal/options"
 )
+
+// The types whose names end in View are the JSON of openapi.yaml. No change elsewhere alters what clients get.
 
 // A jobView is what users see of a job. With only its id and status, it is the brief form that filtered rows carry.
 type jobView struct {
-	ID         string                   `json:"id"`
-	Status     job.Status               `json:"status"`
-	Name       string                   `json:"name,omitempty"`
-	Version    string                   `json:"version,omitempty"`
-	Progress   job.Progress             `json:"progress,omitzero"`
-	Graph      *graphView               `json:"graph,omitempty"`
-	Options    *optionsView             `json:"options,omitempty"`
-	Result     *job.Result              `json:"result,omitempty"`
-	Error      *problem                 `json:"error,omitempty"`
-	Timings    map[engine.Stage]float64 `json:"timings,omitempty"`
-	CreatedAt  time.Time                `json:"created_at,omitzero"`
-	StartedAt  time.Time                `json:"started_at,omitzero"`
-	FinishedAt time.Time                `json:"finished_at,omitzero"`
-	ExpiresAt  time.Time                `json:"expires_at,omitzero"`
+	ID         string                     `json:"id"`
+	Status     job.Status                 `json:"status"`
+	Name       string                     `json:"name,omitempty"`
+	Version    string                     `json:"version,omitempty"`
+	Progress   progressView               `json:"progress,omitzero"`
+	Graph      *graphView                 `json:"graph,omitempty"`
+	Options    map[string]json.RawMessage `json:"options,omitempty"`
+	Result     *resultView                `json:"result,omitempty"`
+	Error      *problem                   `json:"error,omitempty"`
+	Timings    map[engine.Stage]float64   `json:"timings,omitempty"`
+	CreatedAt  time.Time                  `json:"created_at,omitzero"`
+	StartedAt  time.Time                  `json:"started_at,omitzero"`
+	FinishedAt time.Time                  `json:"finished_at,omitzero"`
+	ExpiresAt  time.Time                  `json:"expires_at,omitzero"`
 }
 
-type optionsView struct {
-	engine.Options
-	PreviousID string `json:"previous,omitempty"`
-}
-
-type graphView struct {
-	ID string `json:"id,omitempty"`
-	*graphio.Info
-	Model     *planted.Summary `json:"model,omitempty"`
-	CreatedAt time.Time        `json:"created_at,omitzero"`
-	ExpiresAt time.Time        `json:"expires_at,omitzero"`
+type progressView struct {
+	Stage    engine.Stage `json:"stage"`
+	Fraction float64      `json:"fraction"`
 }
 
 func briefJob(j *job.Job) *jobView { return &jobView{ID: j.ID, Status: j.Status} }
 
 func viewJob(j *job.Job) *jobView {
 	view := &jobView{
-		ID: j.ID, Status: j.Status, Name: j.Name, Version: j.Version, Progress: j.Progress,
-		Options: &optionsView{j.Options, j.PreviousID}, Result: j.Result, Timings: j.Timings,
-		CreatedAt: j.CreatedAt.UTC(), StartedAt: j.StartedAt.UTC(), FinishedAt: j.FinishedAt.UTC(), ExpiresAt: j.ExpiresAt.UTC(),
+		ID:         j.ID,
+		Status:     j.Status,
+		Name:       j.Name,
+		Version:    j.Version,
+		Progress:   progressView{Stage: j.Progress.Stage, Fraction: j.Progress.Fraction},
+		Options:    options.Show(j.Options),
+		Timings:    j.Timings,
+		CreatedAt:  j.CreatedAt.UTC(),
+		StartedAt:  j.StartedAt.UTC(),
+		FinishedAt: j.FinishedAt.UTC(),
+		ExpiresAt:  j.ExpiresAt.UTC(),
+	}
+	if j.PreviousID != "" {
+		view.Options["previous"] = json.RawMessage(`"` + j.PreviousID + `"`) // an id is letters and digits
 	}
 	if j.Graph != nil {
-		view.Graph = &graphView{ID: j.GraphID, Info: j.Graph, Model: j.Model}
+		view.Graph = viewInfo(j.Graph, j.Model)
+		view.Graph.ID, view.Graph.Title = j.GraphID, j.GraphTitle
+	}
+	if j.Result != nil {
+		view.Result = viewResult(j.Result)
 	}
 	if j.Failure != nil {
 		view.Error = failureProblem(j.Failure)
@@ -59,26 +67,9 @@ func viewJob(j *job.Job) *jobView {
 	return view
 }
 
-func viewGraph(g *store.Graph) *graphView {
-	return &graphView{ID: g.ID, Info: &g.Info, Model: g.Model, CreatedAt: g.CreatedAt.UTC(), ExpiresAt: g.ExpiresAt.UTC()}
-}
-
-func viewAll[T, V any](records []T, view func(*T) V) []V {
-	views := make([]V, len(records))
-	for i := range records {
-		views[i] = view(&records[i])
-	}
-	return views
-}
-
 type jobPage struct {
 	Jobs       []*jobView `json:"jobs"`
 	NextCursor string     `json:"next_cursor,omitempty"`
-}
-
-type graphPage struct {
-	Graphs     []*graphView `json:"graphs"`
-	NextCursor string       `json:"next_cursor,omitempty"`
 }
 
 // An envelope holds what a JSON answer says beside its rows.
@@ -91,17 +82,30 @@ type envelope struct {
 	NextCursor  string    `json:"next_cursor,omitempty"`
 }
 
-type placements struct {
-	Job    *jobView            `json:"job"`
-	Labels []service.Placement `json:"labels"`
-}
-
-type communityView struct {
-	engine.Community
-	Central []string `json:"central"`
-}
-
-type health struct {
+type healthView struct {
 	Status  string `json:"status"`
 	Version string `json:"version"`
+}
+
+func viewAll[T, V any](records []T, view func(*T) V) []V {
+	views := make([]V, len(records))
+	for i := range records {
+		views[i] = view(&records[i])
+	}
+	return views
+}
+
+func sendJSON[T any](x *exchange, status int, value T) error {
+	return sendAs(x, status, "application/json", value)
+}
+
+// sendAs leaves < and & as they are, since people read these answers in a terminal. nosniff keeps them from being markup.
+func sendAs[T any](x *exchange, status int, mediaType string, value T) error {
+	var body bytes.Buffer
+	encoder := json.NewEncoder(&body)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	return x.Send(status, mediaType, body.Bytes())
 }

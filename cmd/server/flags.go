@@ -1,19 +1,18 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
-	"math"
 	"os"
-	"regexp"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/alecthomas/kong"
+	"github.com/dustin/go-humanize"
 	"go.uber.org/zap/zapcore"
 
-	"github.com/eigencut/eigencut/api"
+	"github.com/eigencut/eigencut/api/transport"
+	"github.com/eigencut/eigencut/internal/options"
 	"github.com/eigencut/eigencut/internal/service"
 )
 
@@ -21,8 +20,9 @@ type flags struct {
 	Listen        string   `group:"Access" default:"127.0.0.1:8080" help:"Address to serve on. Beyond loopback it needs --token-file or --no-auth."`
 	MetricsListen string   `group:"Access" placeholder:"ADDRESS" help:"Serve /metrics and the probes here, without tokens or TLS, and not /metrics on --listen."`
 	TokenFile     string   `group:"Access" placeholder:"FILE" help:"Bearer tokens, one a line after its tenant's name and a space."`
+	Operator      []string `group:"Access" placeholder:"TENANT" help:"Tenants of --token-file that may read /metrics on --listen."`
 	NoAuth        bool     `group:"Access" help:"Serve beyond loopback without tokens."`
-	AllowHost     []string `group:"Access" placeholder:"NAME" help:"More Host names to answer to on loopback without tokens, as behind a proxy."`
+	AllowHost     []string `group:"Access" placeholder:"NAME" help:"More Host names to answer to without tokens, as behind a proxy. * stands for all."`
 	TLSCert       string   `group:"Access" and:"tls" placeholder:"FILE" help:"Certificate chain in PEM, to serve HTTPS."`
 	TLSKey        string   `group:"Access" and:"tls" placeholder:"FILE" help:"Its private key."`
 
@@ -71,7 +71,7 @@ func (f *flags) Validate() error {
 	return nil
 }
 
-func (f *flags) tokens() (api.Tokens, error) {
+func (f *flags) tokens() (transport.Tokens, error) {
 	if f.TokenFile == "" {
 		return nil, nil
 	}
@@ -79,7 +79,7 @@ func (f *flags) tokens() (api.Tokens, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--token-file: %w", err)
 	}
-	tokens, err := api.ParseTokens(string(text))
+	tokens, err := transport.ParseTokens(string(text))
 	if err != nil {
 		return nil, fmt.Errorf("--token-file %s: %w", f.TokenFile, err)
 	}
@@ -89,24 +89,11 @@ func (f *flags) tokens() (api.Tokens, error) {
 // A byteSize is written as 512MiB, 4GB or a number of bytes.
 type byteSize int64
 
-var sizePattern = regexp.MustCompile(`^(\d+(?:\.\d+)?) ?(?:([kmgt])(i?))?b?$`)
-
 func (s *byteSize) UnmarshalText(text []byte) error {
-	invalid := fmt.Errorf("%q is not a size such as 512MiB or 4GB", text)
-	parts := sizePattern.FindStringSubmatch(strings.ToLower(string(text)))
-	if parts == nil {
-		return invalid
-	}
-	size, _ := strconv.ParseFloat(parts[1], 64)
-	if prefix, binary := parts[2], parts[3] != ""; prefix != "" {
-		base := 1000.0
-		if binary {
-			base = 1024
-		}
-		size *= math.Pow(base, float64(1+strings.Index("kmgt", prefix)))
-	}
-	if size < 1 || size > 1<<60 {
-		return invalid
+	size, err := humanize.ParseBytes(string(text))
+	// humanize drops commas, and so would take 1,5GB for 15GB.
+	if err != nil || size < 1 || size > 1<<60 || bytes.ContainsRune(text, ',') {
+		return fmt.Errorf("%q is not a size such as 512MiB or 4GB", text)
 	}
 	*s = byteSize(size)
 	return nil
@@ -116,7 +103,7 @@ func (s *byteSize) UnmarshalText(text []byte) error {
 type timeToLive time.Duration
 
 func (t *timeToLive) UnmarshalText(text []byte) error {
-	value, err := api.ParseTTL(string(text))
+	value, err := options.ParseTTL(string(text))
 	if err != nil {
 		return fmt.Errorf("%q must be %w", text, err)
 	}

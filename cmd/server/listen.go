@@ -11,34 +11,40 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/eigencut/eigencut/api"
+	"github.com/eigencut/eigencut/api/transport"
 	"github.com/eigencut/eigencut/internal/service"
 )
 
-// A door is an address that has been bound, and who may come through it.
-type door struct {
+// An endpoint is an address that has been bound, and who may call it.
+type endpoint struct {
 	listener net.Listener
 	tls      *tls.Config // nil for plain HTTP
-	access   api.Access
+	access   transport.Access
 }
 
-func openDoor(flag, address string, hosts []string) (*door, error) {
+func bind(flag, address string, hosts []string) (*endpoint, error) {
 	listener, err := net.Listen("tcp", address)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", flag, err)
 	}
 	host, _, _ := net.SplitHostPort(address)
 	loopback := listener.Addr().(*net.TCPAddr).IP.IsLoopback()
-	return &door{listener: listener, access: api.Access{Loopback: loopback, Hosts: append([]string{host}, hosts...)}}, nil
+	return &endpoint{listener: listener, access: transport.Access{Loopback: loopback, Hosts: append([]string{host}, hosts...)}}, nil
 }
 
-// secure gives the main door its tokens and certificate.
-func (d *door) secure(f *flags) (err error) {
-	if d.access.Tokens, err = f.tokens(); err != nil {
+// secure gives the main endpoint its tokens and certificate.
+func (e *endpoint) secure(f *flags) (err error) {
+	if e.access.Tokens, err = f.tokens(); err != nil {
 		return err
 	}
+	for _, operator := range f.Operator {
+		if !e.access.Tokens.HasTenant(operator) {
+			return fmt.Errorf("--operator=%s is not a tenant of --token-file", operator)
+		}
+	}
+	e.access.Operators = f.Operator
 	onlyProbes := f.Role == service.Worker && f.MetricsListen != ""
-	if !d.access.Loopback && d.access.Tokens == nil && !f.NoAuth && !onlyProbes {
+	if !e.access.Loopback && e.access.Tokens == nil && !f.NoAuth && !onlyProbes {
 		return fmt.Errorf("--listen=%s lets other machines in: give --token-file, or --no-auth if everyone who can reach it may use it", f.Listen)
 	}
 	if f.TLSCert != "" {
@@ -46,16 +52,16 @@ func (d *door) secure(f *flags) (err error) {
 		if err != nil {
 			return fmt.Errorf("--tls-cert and --tls-key: %w", err)
 		}
-		d.tls = &tls.Config{Certificates: []tls.Certificate{certificate}}
+		e.tls = &tls.Config{Certificates: []tls.Certificate{certificate}}
 	}
 	return nil
 }
 
-func (d *door) url() string {
-	if d.tls != nil {
-		return "https://" + d.listener.Addr().String()
+func (e *endpoint) url() string {
+	if e.tls != nil {
+		return "https://" + e.listener.Addr().String()
 	}
-	return "http://" + d.listener.Addr().String()
+	return "http://" + e.listener.Addr().String()
 }
 
 type servers struct {
@@ -75,18 +81,18 @@ func newServers(log *zap.Logger) *servers {
 }
 
 // start sets no timeout on whole requests, which may rightly take minutes. The handlers' deadlines roll.
-func (s *servers) start(d *door, handler http.Handler) {
+func (s *servers) start(e *endpoint, handler http.Handler) {
 	server := &http.Server{
-		Handler: handler, TLSConfig: d.tls, ErrorLog: zap.NewStdLog(s.log),
-		BaseContext: func(net.Listener) context.Context { return s.requests }, ConnContext: api.ConnContext,
+		Handler: handler, TLSConfig: e.tls, ErrorLog: zap.NewStdLog(s.log),
+		BaseContext: func(net.Listener) context.Context { return s.requests }, ConnContext: transport.ConnContext,
 		ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute,
 	}
 	s.all = append(s.all, server)
 	s.group.Go(func() {
-		if d.tls != nil {
-			s.failed <- server.ServeTLS(d.listener, "", "")
+		if e.tls != nil {
+			s.failed <- server.ServeTLS(e.listener, "", "")
 		} else {
-			s.failed <- server.Serve(d.listener)
+			s.failed <- server.Serve(e.listener)
 		}
 	})
 }

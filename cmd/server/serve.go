@@ -22,6 +22,7 @@ func openStore(ctx context.Context, f *flags, log *zap.Logger) (_ store.Store, c
 	durable, err := natsstore.Open(ctx, natsstore.Config{
 		DataDir: f.DataDir, URL: f.NATSURL, CredentialsFile: f.NATSCreds,
 		CAFile: f.NATSCA, CertFile: f.NATSCert, KeyFile: f.NATSKey, Replicas: int(f.NATSReplicas), Log: log,
+		StoreLimit: int64(f.StoreLimit),
 	})
 	if err != nil {
 		return nil, nil, err
@@ -31,8 +32,8 @@ func openStore(ctx context.Context, f *flags, log *zap.Logger) (_ store.Store, c
 
 // serve runs the service until ctx ends, and then stops it in good order.
 func serve(ctx context.Context, f *flags, log *zap.Logger) (err error) {
-	// The doors come first, so that a mistake in them shows before a store is touched.
-	front, err := openDoor("--listen", f.Listen, f.AllowHost)
+	// The addresses come first, so that a mistake in them shows before a store is touched.
+	front, err := bind("--listen", f.Listen, f.AllowHost)
 	if err != nil {
 		return err
 	}
@@ -40,9 +41,9 @@ func serve(ctx context.Context, f *flags, log *zap.Logger) (err error) {
 	if err := front.secure(f); err != nil {
 		return err
 	}
-	var side *door
+	var side *endpoint
 	if f.MetricsListen != "" {
-		if side, err = openDoor("--metrics-listen", f.MetricsListen, f.AllowHost); err != nil {
+		if side, err = bind("--metrics-listen", f.MetricsListen, f.AllowHost); err != nil {
 			return err
 		}
 		defer side.listener.Close()

@@ -241,7 +241,7 @@ func TestDataDirKeepsResultsAcrossARestart(t *testing.T) {
 }
 
 func TestOtherMachinesNeedTokensOrConsent(t *testing.T) {
-	beyondLoopback := &door{}
+	beyondLoopback := &endpoint{}
 	if err := beyondLoopback.secure(&flags{Listen: ":8080"}); err == nil || !strings.Contains(err.Error(), "--no-auth") {
 		t.Errorf("an open door without tokens gives %v", err)
 	}

@@ -6,6 +6,7 @@
 package admission
 
 import (
+	"math"
 	"sync"
 	"time"
 )
@@ -16,6 +17,8 @@ const (
 	// A lease is small if it is at most maxSmallBytes, and at most one of the reserve's reserveParts.
 	maxSmallBytes = 8 << 20
 	reserveParts  = 8
+	// Spare memory is at most one of the capacity's spareParts.
+	spareParts = 8
 )
 
 // A Budget is safe for concurrent use.
@@ -28,8 +31,9 @@ type Budget struct {
 	reserveFree int64
 	// Of the common memory.
 	all     *Shares // kept and leased
-	stuck   *Shares // kept, and held by leases that are waiting for more
+	pinned  *Shares // kept, and held by leases that are waiting for more
 	kept    *Shares
+	spare   int64
 	holders map[*Lease]struct{}
 
 	tickets uint64
@@ -51,8 +55,22 @@ func New(limit int64, tenants int) *Budget {
 	common := NewShares(capacity-reserve, tenants)
 	return &Budget{
 		capacity: capacity, reserve: reserve, reserveFree: reserve, reclaim: func() {},
-		all: common, stuck: common.clone(), kept: common.clone(), holders: map[*Lease]struct{}{},
+		all: common, pinned: common.clone(), kept: common.clone(), holders: map[*Lease]struct{}{},
 	}
+}
+
+// LimitFor returns the least limit of a process whose budget grants a lease of this size.
+func LimitFor(lease int64, tenants int) int64 {
+	// Most is at least 1/9 of the limit: a quarter of it, less the reserve, less the other tenants' half.
+	low, high := lease, 9*min(lease, math.MaxInt64/16)
+	for low < high {
+		if middle := low + (high-low)/2; New(middle, tenants).Most() >= lease {
+			high = middle
+		} else {
+			low = middle + 1
+		}
+	}
+	return high
 }
 
 // OnPressure names a function that gives back idle leases. A lease calls it before it waits.
@@ -89,7 +107,7 @@ func (b *Budget) Keep(tenant string, change int64) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.all.Add(tenant, change)
-	b.stuck.Add(tenant, change)
+	b.pinned.Add(tenant, change)
 	b.kept.Add(tenant, change)
 	if change < 0 {
 		b.discard(-change)

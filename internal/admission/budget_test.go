@@ -25,9 +25,9 @@ type claim struct {
 	answer chan error
 }
 
-func grow(ctx context.Context, l *admission.Lease, total int64, patience time.Duration) claim {
+func grow(ctx context.Context, l *admission.Lease, total int64, timeout time.Duration) claim {
 	c := claim{l, make(chan error, 1)}
-	go func() { c.answer <- l.Grow(ctx, total, patience) }()
+	go func() { c.answer <- l.Grow(ctx, total, timeout) }()
 	synctest.Wait()
 	return c
 }
@@ -51,10 +51,10 @@ func (c claim) is(t *testing.T, want error) claim {
 	return c
 }
 
-func TestWhatCanNeverFitIsRefusedWithBothFigures(t *testing.T) {
+func TestWhatCanNeverFitIsRefusedWithoutAFigureThatWouldRise(t *testing.T) {
 	err := admission.New(limit, 1).Lease("").Grow(t.Context(), 2<<30, admission.Forever)
 	_, tooLarge := errors.AsType[*admission.TooLargeError](err)
-	if !tooLarge || !strings.Contains(err.Error(), "2.0 GiB") || !strings.Contains(err.Error(), "675.0 MiB") {
+	if !tooLarge || strings.Contains(err.Error(), "2.0 GiB") || !strings.Contains(err.Error(), "675 MiB") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -67,8 +67,8 @@ func TestLargeLeaseIsPassedOnlyWithMemoryThatItWillNotNeed(t *testing.T) {
 		passing := ask(t, b, 150*mib).is(t, nil)
 		behind := ask(t, b, 100*mib).is(t, errWaiting) // it would fit now, but then the large one would not
 		ask(t, b, mib).is(t, nil)
-		if !running.InTheWay() || passing.InTheWay() {
-			t.Errorf("in the way: the running lease %t, the passing one %t", running.InTheWay(), passing.InTheWay())
+		if !running.Contended() || passing.InTheWay() {
+			t.Errorf("in the way: the running lease %t, the passing one %t", running.Contended(), passing.InTheWay())
 		}
 		running.Release()
 		large.is(t, nil)
@@ -125,10 +125,10 @@ func TestLeaseThatAwaitsExpiryHoldsUpNobody(t *testing.T) {
 		b := admission.New(limit, 1)
 		b.Keep("", 300*mib)
 		grow(t.Context(), b.Lease(""), 500*mib, time.Hour).is(t, admission.ErrBusy)
-		patient := ask(t, b, 500*mib).is(t, errWaiting)
+		unbounded := ask(t, b, 500*mib).is(t, errWaiting)
 		ask(t, b, 350*mib).is(t, nil).Release()
 		b.Keep("", -300*mib)
-		patient.is(t, nil)
+		unbounded.is(t, nil)
 	})
 }
 
@@ -176,4 +176,27 @@ func TestRandomLeasesNeverOverdrawOrDeadlock(t *testing.T) {
 			t.Errorf("%d bytes are still in use", b.Used())
 		}
 	})
+}
+
+func TestLimitForIsEnoughAndNoMore(t *testing.T) {
+	for _, tenants := range []int{0, 2, 50} {
+		for _, lease := range []int64{mib, 20 * mib, 700 * mib, 1 << 50} {
+			enough := admission.LimitFor(lease, tenants)
+			if admission.New(enough, tenants).Most() < lease || admission.New(enough-mib, tenants).Most() >= lease {
+				t.Errorf("a lease of %d among %d tenants is given the limit %d", lease, tenants, enough)
+			}
+		}
+	}
+}
+
+func TestSpareMemoryIsBoundedAndComesBack(t *testing.T) {
+	b := admission.New(limit, 1)
+	first, second := b.Lease(""), b.Lease("")
+	if !first.GrowSpare(b.Capacity()/8) || second.GrowSpare(1) {
+		t.Error("spare memory is not an eighth of the capacity")
+	}
+	first.Release()
+	if !second.GrowSpare(mib) || b.Used() != mib {
+		t.Errorf("%d bytes are used", b.Used())
+	}
 }

@@ -4,9 +4,10 @@ package job
 import (
 	"time"
 
+	"github.com/eigencut/eigencut/internal/dataset"
 	"github.com/eigencut/eigencut/internal/engine"
 	"github.com/eigencut/eigencut/internal/engine/score"
-	"github.com/eigencut/eigencut/internal/graphio"
+	"github.com/eigencut/eigencut/internal/pipeline"
 	"github.com/eigencut/eigencut/internal/planted"
 )
 
@@ -30,7 +31,7 @@ const (
 	StageRead     engine.Stage = "read"
 	StageQueued   engine.Stage = "queued"
 	StageLoad     engine.Stage = "load"
-	StageGenerate engine.Stage = "generate"
+	StageGenerate engine.Stage = pipeline.StageGenerate
 	StageSave     engine.Stage = "save"
 	StageDone     engine.Stage = "done"
 )
@@ -53,7 +54,7 @@ type Blob struct {
 }
 
 // A Job is a value: what it points to is never changed, so copies may be shared freely.
-// Its JSON is the stored form, which every later version must read.
+// A new field needs a line in the stored form, internal/store/format.
 type Job struct {
 	ID       string   `json:"id"`
 	Tenant   string   `json:"tenant,omitempty"`
@@ -63,10 +64,11 @@ type Job struct {
 	Progress Progress `json:"progress"`
 
 	Options    engine.Options   `json:"options"`
-	Graph      *graphio.Info    `json:"graph,omitempty"`     // nil until a model has been drawn
+	Graph      *dataset.Info    `json:"graph,omitempty"`     // nil until a model has been drawn
 	GraphID    string           `json:"graph_id,omitempty"`  // of the stored graph, if it was given one
 	GraphKey   string           `json:"graph_key,omitempty"` // of that graph's data
-	Model      *planted.Summary `json:"model,omitempty"`     // of a generated graph
+	GraphTitle string           `json:"graph_title,omitempty"`
+	Model      *planted.Summary `json:"model,omitempty"` // of a generated graph
 	PreviousID string           `json:"previous,omitempty"`
 
 	Result  *Result                  `json:"result,omitempty"`
@@ -81,6 +83,8 @@ type Job struct {
 
 	// Transient marks a job whose caller waits for it and then removes it. Lists leave it out.
 	Transient bool `json:"transient,omitempty"`
+	// Inherited marks a job that became the latest of its name when a later one was deleted by that name.
+	Inherited bool `json:"inherited,omitempty"`
 	// Fingerprint identifies the request that an idempotency key stands for.
 	Fingerprint string `json:"fingerprint,omitempty"`
 	Need        Need   `json:"need"`
@@ -93,7 +97,7 @@ type Job struct {
 	Output   Blob `json:"output,omitzero"`
 }
 
-// A Need is what a job takes to run.
+// A Need is a pipeline.Need as a record holds it.
 type Need struct {
 	// Work stands for running time, in edges or their equivalent.
 	Work int64 `json:"work"`

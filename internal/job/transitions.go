@@ -7,8 +7,8 @@ import (
 	"maps"
 	"time"
 
+	"github.com/eigencut/eigencut/internal/dataset"
 	"github.com/eigencut/eigencut/internal/engine"
-	"github.com/eigencut/eigencut/internal/graphio"
 )
 
 // ErrSuperseded reports that a job has moved on, so that the change asked for no longer applies.
@@ -23,7 +23,7 @@ type Outcome struct {
 	Result   *Result
 	Output   Blob
 	Failure  *Failure
-	Graph    *graphio.Info // nil if the attempt did not get as far as having one
+	Graph    *dataset.Info // nil if the attempt did not get as far as having one
 	Progress Progress
 	Timings  map[engine.Stage]float64
 }

@@ -9,12 +9,13 @@ import (
 
 	"github.com/eigencut/eigencut/internal/engine"
 	"github.com/eigencut/eigencut/internal/engine/graph"
+	"github.com/eigencut/eigencut/internal/pipeline"
+	"github.com/eigencut/eigencut/internal/result"
 	"github.com/eigencut/eigencut/internal/service"
 	"github.com/eigencut/eigencut/internal/store/memory"
-	"github.com/eigencut/eigencut/internal/worker"
 )
 
-func benchmarkService(b *testing.B, run worker.Engine) *service.Service {
+func benchmarkService(b *testing.B, run pipeline.Engine) *service.Service {
 	s := must(service.New(b.Context(), service.Config{Store: memory.New(), MemoryLimit: 8 << 30, Engine: run}))
 	b.Cleanup(func() { s.Close(context.Background()) })
 	return s
@@ -66,8 +67,8 @@ func BenchmarkLookupAmongMillionNodes(b *testing.B) {
 	must(tenant.Wait(b.Context(), must(j, err).ID, time.Hour))
 	for node := 0; b.Loop(); node = (node + 7919) % nodes {
 		out := must(tenant.Output(b.Context(), j.ID))
-		if rows, _, err := out.Select(b.Context(), service.Filter{Nodes: []string{strconv.Itoa(node)}}); len(rows.Nodes) != 1 {
-			b.Fatalf("got %d rows and error %v", len(rows.Nodes), err)
+		if rows, _, err := out.Select(result.Filter{Nodes: []string{strconv.Itoa(node)}}); rows.Span != 1 {
+			b.Fatalf("got %d rows and error %v", rows.Span, err)
 		}
 		out.Close()
 	}

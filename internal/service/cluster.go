@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/eigencut/eigencut/internal/catalog"
 	"github.com/eigencut/eigencut/internal/job"
 	"github.com/eigencut/eigencut/internal/store"
 )
@@ -23,7 +22,7 @@ func (t Tenant) Cluster(ctx context.Context, sub Submission) (out *Output, err e
 	err = t.prepare(ctx, &sub)
 	defer func() {
 		if out == nil {
-			sub.Upload.Release()
+			sub.Memory.Release()
 		}
 	}()
 	if err != nil {
@@ -33,7 +32,7 @@ func (t Tenant) Cluster(ctx context.Context, sub Submission) (out *Output, err e
 		return nil, invalid("name is for jobs that are kept, and this route keeps nothing: leave it out, or use POST /v1/jobs")
 	}
 	sub.TTL = 0
-	d, err := t.draft(ctx, catalog.NewKey(jobKind), sub)
+	d, err := t.draft(ctx, store.NewKey(jobKind), sub)
 	if err != nil {
 		return nil, err
 	}
@@ -41,17 +40,21 @@ func (t Tenant) Cluster(ctx context.Context, sub Submission) (out *Output, err e
 	if s.config.Role == API {
 		return t.clusterElsewhere(ctx, d, sub)
 	}
-	if err := s.checkMemory(d.job); err != nil {
+	running := s.memoryFor(d.job)
+	running.peak += sub.Memory.lease.Bytes()
+	if err := s.checkMemory(running); err != nil {
 		return nil, err
 	}
-	j, product, err := s.pool.RunTransient(ctx, d.job, d.input, sub.Upload.lease)
+	j, computed, err := s.pool.RunTransient(ctx, d.job, d.source, sub.Memory.lease)
 	if errors.Is(err, store.ErrNotFound) {
 		err = cmp.Or(s.missingInput(j), err)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return &Output{Job: j, Result: product.Result, Names: product.Dataset.Names, Dataset: product.Dataset, tenant: t, lease: sub.Upload.lease}, nil
+	out = &Output{Clustering: computed.Clustering, Job: j, Dataset: computed.Dataset, memory: sub.Memory}
+	out.Memory = outputMemory{out}
+	return out, nil
 }
 
 // clusterElsewhere passes a transient job through the queue, and removes it when answered or abandoned.
@@ -68,13 +71,13 @@ func (t Tenant) clusterElsewhere(ctx context.Context, d draft, sub Submission) (
 		return nil, ErrCanceled
 	}
 	// Any worker is heard from several times in a lease.
-	roll := time.NewTicker(s.config.Lease)
-	defer roll.Stop()
+	ticker := time.NewTicker(s.config.Lease)
+	defer ticker.Stop()
 	ended, changed := tracker.Latest()
 	for ; changed != nil; ended, changed = tracker.Latest() {
 		select {
 		case <-changed:
-		case <-roll.C:
+		case <-ticker.C:
 			if s.catalog.LargestWorker() == 0 {
 				return nil, fmt.Errorf("%w: no worker is running: start one with --role=worker", store.ErrUnavailable)
 			}
@@ -92,6 +95,7 @@ func (t Tenant) clusterElsewhere(ctx context.Context, d draft, sub Submission) (
 	if err != nil {
 		return nil, err
 	}
-	out.Job.ExpiresAt, out.Dataset, out.lease, out.model = out.Job.FinishedAt, sub.Dataset, sub.Upload.lease, sub.Model
+	out.Job.ExpiresAt = out.Job.FinishedAt
+	out.Dataset, out.model, out.memory = sub.Dataset, sub.Model, sub.Memory
 	return out, nil
 }

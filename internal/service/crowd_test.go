@@ -10,8 +10,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/eigencut/eigencut/internal/catalog"
+	"github.com/eigencut/eigencut/internal/catalog/quota"
 	"github.com/eigencut/eigencut/internal/job"
+	"github.com/eigencut/eigencut/internal/result"
 	"github.com/eigencut/eigencut/internal/service"
 	"github.com/eigencut/eigencut/internal/store"
 	"github.com/eigencut/eigencut/internal/store/natsstore"
@@ -39,7 +40,7 @@ func act(ctx context.Context, n *node, rng *rand.Rand) error {
 			return err
 		}
 		defer out.Close()
-		_, _, err = out.Select(ctx, service.Filter{Community: new(int32(0))})
+		_, _, err = out.Select(result.Filter{Community: new(int32(0))})
 		return errors.Join(err, n.AttachGraph(ctx, out))
 	case 4:
 		sub.Name = ""
@@ -60,7 +61,7 @@ func act(ctx context.Context, n *node, rng *rand.Rand) error {
 
 func TestCrowdHarmsNoJobAndLeavesTheBooksEven(t *testing.T) {
 	config := service.Config{Workers: 2, QueueLimit: 4, StoreLimit: 100 << 10}
-	mayHappen := []error{nil, store.ErrNotFound, store.ErrFull, catalog.ErrQueueFull, service.ErrUnknownInput, service.ErrNoGraph}
+	mayHappen := []error{nil, store.ErrNotFound, store.ErrFull, quota.ErrQueueFull, service.ErrUnknownInput, service.ErrNoGraph}
 	for n, rounds := range map[*node]int{start(t, config): 200, join(t, natsstore.Config{DataDir: t.TempDir()}, config).node: 25} {
 		var crowd sync.WaitGroup
 		for client := range uint64(8) {

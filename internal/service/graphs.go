@@ -6,22 +6,22 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/eigencut/eigencut/internal/admission"
+	"github.com/eigencut/eigencut/internal/blobs"
 	"github.com/eigencut/eigencut/internal/catalog"
+	"github.com/eigencut/eigencut/internal/dataset"
 	"github.com/eigencut/eigencut/internal/engine"
 	"github.com/eigencut/eigencut/internal/engine/graph"
-	"github.com/eigencut/eigencut/internal/graphio"
 	"github.com/eigencut/eigencut/internal/job"
+	"github.com/eigencut/eigencut/internal/pipeline"
 	"github.com/eigencut/eigencut/internal/planted"
 	"github.com/eigencut/eigencut/internal/store"
-	"github.com/eigencut/eigencut/internal/worker"
 )
 
-// StoreGraph keeps an uploaded graph, or draws a model and keeps that, and releases the upload.
+// StoreGraph keeps an uploaded graph, or draws a model and keeps that, and releases its memory.
 // Of the options it uses only the seed. replayed is as for Submit.
 func (t Tenant) StoreGraph(ctx context.Context, sub Submission) (g store.Graph, replayed bool, err error) {
 	err = t.begin(ctx, &sub)
-	defer sub.Upload.Release()
+	defer sub.Memory.Release()
 	if err != nil {
 		return g, false, err
 	}
@@ -43,47 +43,46 @@ func (t Tenant) StoreGraph(ctx context.Context, sub Submission) (g store.Graph, 
 
 // createGraph takes its room in the store first, so that a full store refuses before a model is drawn.
 func (t Tenant) createGraph(ctx context.Context, id string, sub Submission) (g store.Graph, err error) {
-	s, dataset := t.service, sub.Dataset
+	s, data := t.service, sub.Dataset
 	var plan *planted.Plan
 	var room int64
 	if sub.Model == nil {
-		room = dataset.Bytes()
+		room = data.Bytes()
 	} else {
 		if plan, err = sub.Model.Plan(sub.Options.Seed); err != nil {
 			return g, err
 		}
-		if err := admission.CheckMemory(plan.DrawBytes(), s.budget.Most()); err != nil {
+		need := pipeline.DrawNeed(plan)
+		room = need.OutputBytes
+		drawing := demand{peak: sub.Memory.lease.Bytes() + need.WorkingBytes, stored: s.catalog.Blobs.ResidentBytes(room), limit: s.budget.Most()}
+		if err := s.checkMemory(drawing); err != nil {
 			return g, err
 		}
-		room = worker.DrawnBytes(plan)
 	}
-	release, err := s.catalog.Admit(id, store.Record{Graph: &store.Graph{Tenant: t.name}}, room)
+	release, err := s.catalog.Quota.Admit(id, store.Record{Graph: &store.Graph{Tenant: t.name}}, room)
 	if err != nil {
 		return g, err
 	}
 	defer release()
 	var model *planted.Summary
 	if plan != nil {
-		if dataset, err = s.pool.Draw(ctx, t.name, plan, sub.Upload.lease, s.catalog.ResidentBytes(room)); err != nil {
+		if data, err = s.pool.Draw(ctx, t.name, plan, sub.Memory.lease, s.catalog.Blobs.ResidentBytes(room)); err != nil {
 			return g, err
 		}
 		model = new(plan.Summary)
 	}
-	g = describe(dataset)
-	g.ID, g.Tenant, g.Model, g.Fingerprint = id, t.name, model, sub.fingerprint()
-	g.Data = job.Blob{Key: catalog.NewKey(blobKind), Bytes: dataset.Bytes()}
-	g.CreatedAt = time.Now()
-	g.ExpiresAt = g.CreatedAt.Add(sub.TTL)
-	return g, s.create(ctx, id, store.Record{Graph: new(g)}, g.Data, &store.Blob{Dataset: dataset})
+	outline, now := pipeline.OutlineOf(data), time.Now()
+	g = store.Graph{
+		ID: id, Tenant: t.name, Fingerprint: sub.fingerprint(),
+		Info: data.Info, Model: model, Components: outline.Components, NameBytes: outline.NameBytes,
+		Data:      blobs.NewRef(data.Bytes()),
+		CreatedAt: now, ExpiresAt: now.Add(sub.TTL),
+	}
+	return g, s.catalog.CreateWithBlob(ctx, id, store.Record{Graph: new(g)}, g.Data, &store.Blob{Dataset: data})
 }
 
-// describe returns the part of a graph's record that depends on the graph alone.
-func describe(dataset *graphio.Dataset) store.Graph {
-	return store.Graph{Info: dataset.Info, Components: dataset.Graph.Components(), NameBytes: dataset.Names.Bytes()}
-}
-
-func outlineOf(g store.Graph) worker.Outline {
-	return worker.Outline{
+func outlineOf(g store.Graph) pipeline.Outline {
+	return pipeline.Outline{
 		Shape:      graph.Shape{Nodes: g.Info.Nodes, Edges: g.Info.Edges, Weighted: g.Info.Weighted},
 		Components: g.Components, NameBytes: g.NameBytes,
 	}
@@ -119,8 +118,8 @@ func (t Tenant) DeleteGraph(ctx context.Context, id string) error {
 // GraphData is a stored graph in memory.
 type GraphData struct {
 	Graph   store.Graph
-	Dataset *graphio.Dataset
-	handle  *catalog.Handle
+	Dataset *dataset.Dataset
+	handle  *blobs.Handle
 }
 
 // Close ends the caller's use of the dataset.
@@ -142,7 +141,7 @@ func (t Tenant) OpenGraph(ctx context.Context, id string) (*GraphData, error) {
 
 // open loads the blob that find names. If that is missing, its record has just been replaced or
 // deleted, which a second look shows, or else the store has lost it.
-func (t Tenant) open(ctx context.Context, find func() (job.Blob, error)) (*catalog.Handle, error) {
+func (t Tenant) open(ctx context.Context, find func() (job.Blob, error)) (*blobs.Handle, error) {
 	var missing job.Blob
 	for {
 		blob, err := find()
@@ -152,7 +151,7 @@ func (t Tenant) open(ctx context.Context, find func() (job.Blob, error)) (*catal
 		if blob == missing {
 			return nil, fmt.Errorf("%w: the record is there, but its data is not: delete it, and submit it again", store.ErrCorrupt)
 		}
-		handle, err := t.service.catalog.Load(ctx, t.name, blob, patience)
+		handle, err := t.service.catalog.Blobs.Load(ctx, t.name, blob, memoryTimeout)
 		if !errors.Is(err, store.ErrNotFound) {
 			return handle, err
 		}
@@ -162,13 +161,13 @@ func (t Tenant) open(ctx context.Context, find func() (job.Blob, error)) (*catal
 
 // An Estimate is what a job on a stored graph would take.
 type Estimate struct {
-	MemoryBytes  int64 `json:"memory_bytes"` // at the peak: the graph and the working memory
-	GraphBytes   int64 `json:"graph_bytes"`
-	WorkingBytes int64 `json:"working_bytes"`
-	ResultBytes  int64 `json:"result_bytes"` // that stay in the store
-	// LimitBytes is the most memory that a job can have. It is left out while no worker is known.
-	LimitBytes int64 `json:"limit_bytes,omitempty"`
-	Fits       bool  `json:"fits"`
+	MemoryBytes  int64 // at the peak: the graph and the working memory
+	GraphBytes   int64
+	WorkingBytes int64
+	ResultBytes  int64 // that stay in the store
+	// LimitBytes is the most memory that a job can have. It is 0 while no worker is known.
+	LimitBytes int64
+	Fits       bool
 }
 
 // Estimate gives the figures by which a job with these options would be admitted.
@@ -181,10 +180,10 @@ func (t Tenant) Estimate(ctx context.Context, id string, opts engine.Options) (E
 	if err != nil {
 		return Estimate{}, err
 	}
-	j := job.Job{Input: g.Data, Need: worker.NeedOf(outlineOf(g), opts, false)}
-	need, most := t.service.memoryFor(j)
+	j := job.Job{Input: g.Data, Need: job.Need(outlineOf(g).Need(opts, false))}
+	d := t.service.memoryFor(j)
 	return Estimate{
-		MemoryBytes: need, GraphBytes: g.Data.Bytes, WorkingBytes: j.Need.WorkingBytes, ResultBytes: j.Need.OutputBytes,
-		LimitBytes: most, Fits: most == 0 || need <= most,
+		MemoryBytes: d.peak, GraphBytes: g.Data.Bytes, WorkingBytes: j.Need.WorkingBytes, ResultBytes: j.Need.OutputBytes,
+		LimitBytes: d.limit, Fits: d.fits(),
 	}, nil
 }

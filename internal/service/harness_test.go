@@ -223,7 +223,7 @@ func model(nodes int) service.Submission {
 	}
 }
 
-// medium is just too large to share a lane with tiny.
+// medium is just too large to share a size class with tiny.
 func medium() service.Submission { return model(4500) }
 
 func onGraph(id string) service.Submission {

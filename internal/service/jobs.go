@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"strconv"
 	"strings"
 	"time"
@@ -28,15 +29,23 @@ func (t Tenant) Job(ctx context.Context, ref string) (job.Job, error) {
 	if !found {
 		return j, notFound("job", ref)
 	}
-	return j, nil
+	return t.shown(j), nil
+}
+
+// shown clears the expiry of the latest success of a name, which stays until another follows it.
+func (t Tenant) shown(j job.Job) job.Job {
+	if j.Name != "" && t.service.catalog.IsLatest(j) {
+		j.ExpiresAt = time.Time{}
+	}
+	return j
 }
 
 // A Follower yields the states of one job. It skips those that pass while its reader is busy.
 type Follower struct {
-	tracker  catalog.Tracker
-	draining <-chan struct{}
-	started  bool
-	changed  <-chan struct{}
+	tenant  Tenant
+	tracker catalog.Tracker
+	started bool
+	changed <-chan struct{}
 }
 
 // Follow starts to follow a job. There is nothing to close.
@@ -48,7 +57,7 @@ func (t Tenant) Follow(ctx context.Context, ref string) (*Follower, error) {
 	if !found {
 		return nil, notFound("job", ref)
 	}
-	return &Follower{tracker: tracker, draining: t.service.draining}, nil
+	return &Follower{tenant: t, tracker: tracker}, nil
 }
 
 // Next returns the job: at once the first time, and after that when it has changed or the heartbeat
@@ -60,7 +69,7 @@ func (f *Follower) Next(ctx context.Context, heartbeat time.Duration) (j job.Job
 		case <-f.changed:
 		case <-time.After(heartbeat):
 			changed = false
-		case <-f.draining:
+		case <-f.tenant.service.draining:
 			err = ErrClosed
 		case <-ctx.Done():
 			err = context.Cause(ctx)
@@ -68,6 +77,7 @@ func (f *Follower) Next(ctx context.Context, heartbeat time.Duration) (j job.Job
 	}
 	before := f.changed
 	j, f.changed = f.tracker.Latest()
+	j = f.tenant.shown(j)
 	f.started = true
 	if j.Status.Ended() && before != nil {
 		return j, true, nil
@@ -102,7 +112,7 @@ func (t Tenant) Cancel(ctx context.Context, ref string) (job.Job, error) {
 	if errors.Is(err, store.ErrNotFound) {
 		err = notFound("job", ref)
 	}
-	return j, err
+	return t.shown(j), err
 }
 
 func (t Tenant) cancel(ctx context.Context, id string) (job.Job, error) {
@@ -114,12 +124,39 @@ func (t Tenant) cancel(ctx context.Context, id string) (job.Job, error) {
 }
 
 // DeleteJob stops a job and removes it. A job that started from it is not harmed.
+// Repeating the deletion of @name deletes nothing more, though an older run then has that name.
 func (t Tenant) DeleteJob(ctx context.Context, ref string) error {
 	j, err := t.Job(ctx, ref)
 	if err != nil {
 		return err
 	}
+	byName := strings.HasPrefix(ref, "@")
+	if byName && j.Inherited {
+		return fmt.Errorf("the run that %.220q stood for is deleted already, and so %w: to delete the older run %s too, give its id", ref, store.ErrNotFound, j.ID)
+	}
+	if byName || j.Inherited {
+		if err := t.markHeir(ctx, j); err != nil {
+			return err
+		}
+	}
 	return t.remove(ctx, j.ID)
+}
+
+// markHeir marks the run that will have a job's name once that job is gone. The mark comes first,
+// so that no crash leaves the heir open to a retry.
+func (t Tenant) markHeir(ctx context.Context, j job.Job) error {
+	runs := t.service.catalog.Successes(t.name, j.Name)
+	if len(runs) < 2 || runs[0].ID != j.ID {
+		return nil
+	}
+	_, err := t.service.catalog.Update(ctx, runs[1].ID, func(heir job.Job) (job.Job, error) {
+		heir.Inherited = true
+		return heir, nil
+	})
+	if errors.Is(err, store.ErrNotFound) {
+		return t.markHeir(ctx, j)
+	}
+	return err
 }
 
 func (t Tenant) remove(ctx context.Context, id string) error {
@@ -136,11 +173,12 @@ type Page struct {
 
 // Jobs lists jobs, newest first, with the given status unless it is empty. next is empty on the last page.
 func (t Tenant) Jobs(ctx context.Context, status job.Status, page Page) (jobs []job.Job, next string, err error) {
-	if status != "" && status != job.Queued && status != job.Running && !status.Ended() {
-		return nil, "", invalid("status %.64q is unknown: use queued, running, succeeded, failed or canceled", status)
-	}
 	return list(ctx, t, page, func(after *catalog.Position, limit int) ([]job.Job, *catalog.Position) {
-		return t.service.catalog.Jobs(t.name, status, after, limit)
+		jobs, next := t.service.catalog.Jobs(t.name, status, after, limit)
+		for i, j := range jobs {
+			jobs[i] = t.shown(j)
+		}
+		return jobs, next
 	})
 }
 
@@ -152,7 +190,7 @@ func list[T any](ctx context.Context, t Tenant, page Page, read func(*catalog.Po
 	if page.Cursor != "" {
 		when, id, cut := strings.Cut(page.Cursor, "-")
 		createdAt, err := strconv.ParseInt(when, 36, 64)
-		if err != nil || !cut || len(id) != 1+catalog.IDLength {
+		if err != nil || !cut || len(id) != 1+store.IDLength {
 			return nil, "", invalid("cursor is not one that this list gave: pass next_cursor as it came, or leave it out to start again")
 		}
 		after = &catalog.Position{CreatedAt: createdAt, ID: id}

@@ -37,7 +37,7 @@ func TestSlowDownloadHoldsOnlyTheLabels(t *testing.T) {
 	n := start(t, service.Config{})
 	out := must(n.Cluster(t.Context(), medium()))
 	defer out.Close()
-	out.DropGraph()
+	out.DropGraph(0)
 	if held := n.service.Stats().MemoryBytes; held != out.Result.Bytes()+out.Names.Bytes() {
 		t.Errorf("%d bytes are held for a result of %d", held, out.Result.Bytes())
 	}
@@ -274,8 +274,8 @@ func TestMalformedSubmissionsLeaveNothing(t *testing.T) {
 		func(s *service.Submission) { s.Name = strings.Repeat("a", 201) },
 	} {
 		sub := tiny()
-		sub.Upload = n.NewUpload(t.Context())
-		expectError(t, sub.Upload.Reserve(1000), nil)
+		sub.Memory = n.NewReservation(t.Context())
+		expectError(t, sub.Memory.Reserve(1000), nil)
 		spoil(&sub)
 		expectKind[*service.InvalidError](t, n.submitRefusal(sub))
 		n.expectEmpty()

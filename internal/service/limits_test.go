@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/eigencut/eigencut/internal/admission"
-	"github.com/eigencut/eigencut/internal/catalog"
+	"github.com/eigencut/eigencut/internal/catalog/quota"
 	"github.com/eigencut/eigencut/internal/job"
 	"github.com/eigencut/eigencut/internal/service"
 	"github.com/eigencut/eigencut/internal/store"
@@ -23,7 +23,7 @@ func TestWhatCanNeverFitIsRefusedAtOnce(t *testing.T) {
 			}
 		}
 	}
-	expectKind[*admission.TooLargeError](t, n.NewUpload(t.Context()).Reserve(1<<30))
+	expectKind[*admission.TooLargeError](t, n.NewReservation(t.Context()).Reserve(1<<30))
 	n.expectEmpty()
 }
 
@@ -44,8 +44,8 @@ func TestEstimateIsTheFigureOfAdmission(t *testing.T) {
 }
 
 // occupy takes all the memory that large work can have.
-func (n *node) occupy() *service.Upload {
-	upload := n.NewUpload(n.t.Context())
+func (n *node) occupy() *service.Reservation {
+	upload := n.NewReservation(n.t.Context())
 	refusal := kindOf[*admission.TooLargeError](n.t, upload.Reserve(1<<50))
 	expectError(n.t, upload.Reserve(refusal.Limit), nil)
 	return upload
@@ -57,10 +57,10 @@ func TestWhatFitsLaterWaitsWhileSmallWorkGoesOn(t *testing.T) {
 		waiting := n.submit(medium())
 		n.finish(tiny())
 		expectError(t, n.clusterRefusal(t.Context(), tiny()), nil)
-		expectError(t, n.NewUpload(t.Context()).Reserve(20<<20), admission.ErrBusy)
+		expectError(t, n.NewReservation(t.Context()).Reserve(20<<20), admission.ErrBusy)
 		expectError(t, n.clusterRefusal(t.Context(), medium()), admission.ErrBusy)
 		n.expectStatus(waiting.ID, job.Queued)
-		if !upload.InTheWay() {
+		if !upload.Contended() {
 			t.Error("the upload is not told that a job waits for its memory")
 		}
 		upload.Release()
@@ -76,7 +76,7 @@ func TestFullQueue(t *testing.T) {
 		for _, err := range []error{
 			n.Precheck(service.ForJob), n.submitRefusal(tiny()), n.clusterRefusal(t.Context(), medium()), n.clusterRefusal(t.Context(), tiny()),
 		} {
-			expectError(t, err, catalog.ErrQueueFull)
+			expectError(t, err, quota.ErrQueueFull)
 		}
 		// A tiny request is not turned away for larger jobs' queue, just because it meets another tiny one.
 		time.AfterFunc(10*time.Millisecond, func() { must(n.Cancel(t.Context(), running.ID)) })
@@ -144,10 +144,11 @@ func TestTenantCannotCrowdOutAnother(t *testing.T) {
 	simulate(t, service.Config{Tenants: 2, QueueLimit: 8, StoreLimit: 200 << 10}, func(t *testing.T, n *node) {
 		greedy, modest := n.as("greedy"), n.as("modest")
 		running := greedy.hold(tiny())
-		expectError(t, fill(func(sub service.Submission) error { return greedy.submitRefusal(seeded(heldSeed, sub)) }), catalog.ErrQueueFull)
+		expectError(t, fill(func(sub service.Submission) error { return greedy.submitRefusal(seeded(heldSeed, sub)) }), quota.ErrQueueFull)
 		expectError(t, fill(greedy.keepRefusal), store.ErrFull)
 
 		last := modest.submit(onGraph(modest.keep(tiny())))
+		synctest.Wait()
 		must(greedy.Cancel(t.Context(), running.ID))
 		modest.await(last.ID, job.Succeeded) // ahead of the other's queue, which would never end
 	})

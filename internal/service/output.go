@@ -5,32 +5,29 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/eigencut/eigencut/internal/admission"
-	"github.com/eigencut/eigencut/internal/catalog"
-	"github.com/eigencut/eigencut/internal/engine"
-	"github.com/eigencut/eigencut/internal/graphio"
+	"github.com/eigencut/eigencut/internal/blobs"
+	"github.com/eigencut/eigencut/internal/dataset"
 	"github.com/eigencut/eigencut/internal/job"
 	"github.com/eigencut/eigencut/internal/planted"
+	"github.com/eigencut/eigencut/internal/result"
 	"github.com/eigencut/eigencut/internal/store"
 )
 
 // An Output is a succeeded job's result, in memory for one request.
 type Output struct {
+	result.Clustering
 	Job     job.Job
-	Result  *engine.Result
-	Names   *graphio.Names
-	Dataset *graphio.Dataset // may be nil until AttachGraph
+	Dataset *dataset.Dataset // may be nil until AttachGraph
 
-	tenant Tenant
-	lease  *admission.Lease
-	handle *catalog.Handle // nil if the job ran for this request
+	memory *Reservation
+	handle *blobs.Handle // nil if the job ran for this request
 	graph  *GraphData
 	model  *planted.Model // of a transient job that ran elsewhere
 }
 
 // Output loads a job's result. The caller closes it.
 func (t Tenant) Output(ctx context.Context, ref string) (*Output, error) {
-	out := &Output{tenant: t, lease: t.service.budget.Lease(t.name)}
+	out := &Output{memory: t.NewReservation(ctx)}
 	handle, err := t.open(ctx, func() (blob job.Blob, err error) {
 		if out.Job, err = t.Job(ctx, ref); err == nil && out.Job.Status != job.Succeeded {
 			err = notSucceeded(out.Job)
@@ -40,13 +37,14 @@ func (t Tenant) Output(ctx context.Context, ref string) (*Output, error) {
 	if err != nil {
 		return nil, err
 	}
-	out.Result, out.Names, out.handle = handle.Blob.Result, handle.Blob.Names, handle
+	out.Clustering = result.Clustering{Result: handle.Blob.Result, Names: handle.Blob.Names, Memory: outputMemory{out}}
+	out.handle = handle
 	return out, nil
 }
 
 // Close gives back the output's memory. It may be called again.
 func (o *Output) Close() {
-	o.lease.Release()
+	o.memory.Release()
 	if o.handle != nil {
 		o.handle.Close()
 	}
@@ -64,7 +62,7 @@ func (t Tenant) AttachGraph(ctx context.Context, o *Output) error {
 	case o.model != nil:
 		plan, err := o.model.Plan(o.Job.Options.Seed)
 		if err == nil {
-			o.Dataset, err = t.service.pool.Draw(ctx, t.name, plan, o.lease, 0)
+			o.Dataset, err = t.service.pool.Draw(ctx, t.name, plan, o.memory.lease, 0)
 		}
 		return err
 	case o.Job.GraphID == "":
@@ -86,11 +84,23 @@ func (t Tenant) AttachGraph(ctx context.Context, o *Output) error {
 }
 
 // DropGraph lets go of the graph of a job that ran for this request, so that a slow download holds only the labels.
-func (o *Output) DropGraph() {
+// The request's reservation keeps otherBytes beside them.
+func (o *Output) DropGraph(otherBytes int64) {
 	o.Dataset = nil
-	o.lease.Shrink(o.Result.Bytes() + o.Names.Bytes())
+	o.memory.lease.Shrink(o.Bytes() + otherBytes)
 }
 
-func (o *Output) reserve(ctx context.Context, bytes int64) error {
-	return o.lease.Grow(ctx, o.lease.Bytes()+bytes, patience)
+// outputMemory charges an output's questions to its request.
+type outputMemory struct{ *Output }
+
+func (o outputMemory) Reserve(bytes int64) error { return o.memory.Reserve(bytes) }
+
+func (o outputMemory) Index() (*result.Index, error) {
+	if o.handle != nil {
+		return o.handle.Index(o.memory.ctx, memoryTimeout)
+	}
+	if err := o.Reserve(result.IndexBytes(o.Result)); err != nil {
+		return nil, err
+	}
+	return result.NewIndex(o.Result), nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/eigencut/eigencut/internal/engine"
 	"github.com/eigencut/eigencut/internal/graphio"
+	"github.com/eigencut/eigencut/internal/result"
 	"github.com/eigencut/eigencut/internal/service"
 )
 
@@ -26,9 +27,9 @@ func TestFiltersAgreeWithScan(t *testing.T) {
 						want = append(want, int32(node))
 					}
 				}
-				rows, _, err := out.Select(t.Context(), service.Filter{Community: community, MinConfidence: &least})
-				if err != nil || rows.Nodes == nil || !slices.Equal(rows.Nodes, want) {
-					t.Errorf("got %v and error %v, want %v", rows.Nodes, err, want)
+				rows, _, err := out.Select(result.Filter{Community: community, MinConfidence: &least})
+				if err != nil || !slices.Equal(slices.Collect(rows.All()), want) {
+					t.Errorf("got %v and error %v, want %v", slices.Collect(rows.All()), err, want)
 				}
 			}
 		}
@@ -38,18 +39,16 @@ func TestFiltersAgreeWithScan(t *testing.T) {
 func TestLookupByNode(t *testing.T) {
 	n := start(t, service.Config{})
 	out := n.output(n.finish(tiny()).ID)
-	rows, missing, err := out.Select(t.Context(), service.Filter{Nodes: []string{"b3", "nobody", "a0", "b1"}, Community: new(int32(1))})
-	if err != nil || len(rows.Nodes) != 2 || out.Names.ID(rows.Nodes[0]) != "b3" || !slices.Equal(missing, []string{"nobody"}) {
-		t.Errorf("got %v, missing %q, error %v", rows.Nodes, missing, err)
+	rows, missing, err := out.Select(result.Filter{Nodes: []string{"b3", "nobody", "a0", "b1"}, Community: new(int32(1))})
+	if err != nil || rows.Span != 2 || out.Names.ID(slices.Collect(rows.All())[0]) != "b3" || !slices.Equal(missing, []string{"nobody"}) {
+		t.Errorf("got %v, missing %q, error %v", slices.Collect(rows.All()), missing, err)
 	}
-	_, _, err = out.Select(t.Context(), service.Filter{MinConfidence: new(math.NaN())})
-	expectKind[*service.InvalidError](t, err)
 }
 
 func TestAssign(t *testing.T) {
 	n := start(t, service.Config{})
 	out := n.output(n.finish(tiny()).ID)
-	placed := must(out.Assign(t.Context(), []service.NewNode{
+	placed := must(out.Assign(t.Context(), []result.NewNode{
 		{Node: "x", Neighbors: []string{"b0", "nobody", "b1"}},
 		{Node: "repeats count once", Neighbors: []string{"b0", "b1", "b1"}},
 		{Node: "a zero is no edge", Neighbors: []string{"b0", "a0"}, Weights: []float64{0, 1}},
@@ -65,14 +64,14 @@ func TestAssign(t *testing.T) {
 		t.Errorf("got %+v", placed[:2])
 	}
 	for _, weights := range [][]float64{{-1}, {math.NaN()}, {1, 1}} {
-		expectKind[*service.InvalidError](t, errorOf(out.Assign(t.Context(), []service.NewNode{{Neighbors: []string{"a0"}, Weights: weights}})))
+		expectKind[*result.InvalidError](t, errorOf(out.Assign(t.Context(), []result.NewNode{{Neighbors: []string{"a0"}, Weights: weights}})))
 	}
 }
 
 func TestAssignCountsEdgesBetweenNewNodes(t *testing.T) {
 	n := start(t, service.Config{})
 	out := n.output(n.finish(tiny()).ID)
-	placed := must(out.Assign(t.Context(), []service.NewNode{
+	placed := must(out.Assign(t.Context(), []result.NewNode{
 		{Node: "torn", Neighbors: []string{"a1", "b1", "by a"}},
 		{Node: "also torn", Neighbors: []string{"a1", "b1", "by b"}},
 		{Node: "by a", Neighbors: []string{"a1", "a2"}},
@@ -90,10 +89,12 @@ func TestScore(t *testing.T) {
 	n := start(t, service.Config{})
 	out := n.output(n.finish(tiny()).ID)
 	const rows = "a0,x\na1,x\na2,y\nb0,y\nb1,y\nnobody,x\n"
-	got := must(out.Score(t.Context(), must(graphio.ReadClasses(t.Context(), strings.NewReader(rows), out.Names, graphio.Config{}))))
+	classes := must(graphio.ReadClasses(t.Context(), strings.NewReader(rows), out.Names, graphio.Config{}))
+	got, compared, err := out.Score(t.Context(), classes.Labels)
 	// Of ten pairs, each side joins four and both join two: ARI = (2 − 1.6) / (4 − 1.6).
-	if got.Nodes != 5 || got.Unknown != 1 || got.Misclassified != 1 || !(math.Abs(got.ARI-1.0/6) < 1e-12) {
-		t.Errorf("got %+v", got)
+	if err != nil || compared != 5 || got.Misclassified != 1 || !(math.Abs(got.ARI-1.0/6) < 1e-12) {
+		t.Errorf("got %+v of %d nodes, and error %v", got, compared, err)
 	}
-	expectKind[*engine.UnfitError](t, errorOf(out.Score(t.Context(), &graphio.Classes{Unknown: 1})))
+	_, _, err = out.Score(t.Context(), []int32{-1})
+	expectKind[*engine.UnfitError](t, err)
 }

@@ -14,8 +14,8 @@ import (
 
 	"github.com/eigencut/eigencut/internal/admission"
 	"github.com/eigencut/eigencut/internal/catalog"
-	"github.com/eigencut/eigencut/internal/engine"
 	"github.com/eigencut/eigencut/internal/job"
+	"github.com/eigencut/eigencut/internal/pipeline"
 	"github.com/eigencut/eigencut/internal/store"
 	"github.com/eigencut/eigencut/internal/worker"
 )
@@ -52,14 +52,14 @@ type Config struct {
 	Workers    int
 	QueueLimit int
 	DefaultTTL time.Duration
-	// Tenants is the number of tenants among which the store, the queue and memory are shared.
+	// Tenants is the number of tenants among which the store, the queue, the workers and memory are shared.
 	Tenants int
 	// Lease is how long a worker may be silent before its jobs are taken from it.
 	Lease    time.Duration
 	Version  string
 	Logger   *zap.Logger
 	Observer Observer
-	Engine   worker.Engine
+	Engine   pipeline.Engine
 }
 
 // A Service is safe for concurrent use.
@@ -91,7 +91,7 @@ func New(ctx context.Context, config Config) (*Service, error) {
 		Store: config.Store, Budget: s.budget, StoreLimit: config.StoreLimit, QueueLimit: config.QueueLimit, Tenants: config.Tenants,
 	})
 	s.pool = worker.New(worker.Config{
-		Catalog: s.catalog, Budget: s.budget, Workers: config.Workers, Version: config.Version,
+		Catalog: s.catalog, Budget: s.budget, Workers: config.Workers, Tenants: config.Tenants, Version: config.Version,
 		Engine: config.Engine, Logger: config.Logger, Observer: config.Observer,
 	})
 	s.drain = sync.OnceFunc(func() {
@@ -131,9 +131,6 @@ func (c Config) withDefaults(budget *admission.Budget) Config {
 	if c.Observer == nil {
 		c.Observer = unobserved{}
 	}
-	if c.Engine == nil {
-		c.Engine = engine.Run
-	}
 	return c
 }
 
@@ -164,12 +161,13 @@ func (s *Service) accepting() error {
 	}
 }
 
-// Ready returns nil if the service can take requests. A full store or queue does not count against it.
+// Ready returns nil if the service can take requests. A disk that takes no write counts against it,
+// and a store or queue at its limit does not.
 func (s *Service) Ready(ctx context.Context) error {
 	if err := s.accepting(); err != nil {
 		return err
 	}
-	return s.catalog.Sync(ctx)
+	return s.catalog.Ready(ctx)
 }
 
 // Stats are a service's gauges.

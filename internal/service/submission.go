@@ -10,35 +10,37 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/eigencut/eigencut/internal/catalog"
+	"github.com/eigencut/eigencut/internal/dataset"
 	"github.com/eigencut/eigencut/internal/engine"
-	"github.com/eigencut/eigencut/internal/graphio"
 	"github.com/eigencut/eigencut/internal/job"
+	"github.com/eigencut/eigencut/internal/pipeline"
 	"github.com/eigencut/eigencut/internal/planted"
 	"github.com/eigencut/eigencut/internal/store"
-	"github.com/eigencut/eigencut/internal/worker"
 )
 
-const maxNameBytes = 200
+const (
+	maxNameBytes  = 200
+	maxTitleBytes = 255
+)
 
 // The first letters of keys.
 const (
 	jobKind   = "j"
 	graphKind = "g"
-	blobKind  = "b"
 )
 
 // A Submission asks for a job or a stored graph.
 type Submission struct {
-	// Upload holds the memory of Dataset or Model. It may be nil.
-	Upload *Upload
+	// Memory holds Dataset or Model. It may be nil.
+	Memory *Reservation
 	// Exactly one of these three is set.
-	Dataset *graphio.Dataset
+	Dataset *dataset.Dataset
 	GraphID string
 	Model   *planted.Model
 
 	Options  engine.Options
 	Name     string
+	Title    string        // of a graph that is to be stored
 	Previous string        // a job's id or @name
 	TTL      time.Duration // 0 takes the default
 
@@ -55,8 +57,8 @@ func (t Tenant) begin(ctx context.Context, sub *Submission) error {
 
 // prepare checks what needs no look at the store, and fills in the defaults.
 func (t Tenant) prepare(ctx context.Context, sub *Submission) error {
-	if sub.Upload == nil {
-		sub.Upload = t.NewUpload(ctx)
+	if sub.Memory == nil {
+		sub.Memory = t.NewReservation(ctx)
 	}
 	sub.TTL = cmp.Or(sub.TTL, t.service.config.DefaultTTL)
 	sources := 0
@@ -70,20 +72,25 @@ func (t Tenant) prepare(ctx context.Context, sub *Submission) error {
 		return invalid("give exactly one of graph, edges and model")
 	case sub.TTL < 0:
 		return invalid("ttl is %s: give a positive time, such as 30m or 48h", sub.TTL)
-	case len(name) > maxNameBytes || !utf8.ValidString(name) || strings.HasPrefix(name, "@") ||
-		strings.ContainsFunc(name, func(r rune) bool { return r == '/' || unicode.IsControl(r) }):
+	case !isLine(sub.Title, maxTitleBytes):
+		return invalid("title must be text of at most %d bytes, with no control character", maxTitleBytes)
+	case !isLine(name, maxNameBytes) || strings.HasPrefix(name, "@") || strings.Contains(name, "/"):
 		return invalid("name must be text of at most %d bytes, with no / or control character, and no @ at its start", maxNameBytes)
 	}
 	return nil
 }
 
+func isLine(text string, maxBytes int) bool {
+	return len(text) <= maxBytes && utf8.ValidString(text) && !strings.ContainsFunc(text, unicode.IsControl)
+}
+
 // idFor gives equal idempotency keys equal ids, so that the store's compare-and-swap settles any race between retries.
 func (t Tenant) idFor(kind string, sub Submission) string {
 	if sub.IdempotencyKey == "" {
-		return catalog.NewKey(kind)
+		return store.NewKey(kind)
 	}
 	sum := sha256.Sum256([]byte(t.name + "\x00" + sub.IdempotencyKey))
-	return kind + strings.ToLower(base32.StdEncoding.EncodeToString(sum[:])[:catalog.IDLength])
+	return kind + strings.ToLower(base32.StdEncoding.EncodeToString(sum[:])[:store.IDLength])
 }
 
 func (sub Submission) fingerprint() string {
@@ -96,9 +103,8 @@ func (sub Submission) fingerprint() string {
 
 // A draft is a job that has been checked, and not yet accepted.
 type draft struct {
-	job        job.Job
-	input      *store.Blob // nil if the job uses a stored graph
-	inputBytes int64
+	job    job.Job
+	source pipeline.Source // zero if the job uses a stored graph
 }
 
 func (t Tenant) draft(ctx context.Context, id string, sub Submission) (draft, error) {
@@ -115,7 +121,7 @@ func (t Tenant) draft(ctx context.Context, id string, sub Submission) (draft, er
 	d := draft{job: job.Job{
 		ID: id, Tenant: t.name, Name: sub.Name, Version: s.config.Version, Status: job.Queued,
 		Progress: job.Progress{Stage: job.StageQueued}, Options: opts, Fingerprint: sub.fingerprint(),
-		Timings:   map[engine.Stage]float64{job.StageRead: now.Sub(sub.Upload.began).Seconds()},
+		Timings:   map[engine.Stage]float64{job.StageRead: now.Sub(sub.Memory.began).Seconds()},
 		CreatedAt: now, ExpiresAt: now.Add(sub.TTL), TTL: sub.TTL,
 	}}
 	outline, err := t.resolveGraph(&d, sub)
@@ -125,33 +131,32 @@ func (t Tenant) draft(ctx context.Context, id string, sub Submission) (draft, er
 	if err := t.resolvePrevious(&d.job, sub); err != nil {
 		return d, err
 	}
-	d.job.Need = worker.NeedOf(outline, opts, d.job.PreviousID != "")
+	d.job.Need = job.Need(outline.Need(opts, d.job.PreviousID != ""))
 	return d, nil
 }
 
-func (t Tenant) resolveGraph(d *draft, sub Submission) (worker.Outline, error) {
-	switch {
-	case sub.Dataset != nil:
-		// A copy, since a pointer into the dataset would keep the whole graph alive with the record.
-		d.job.Graph = new(sub.Dataset.Info)
-		d.input, d.inputBytes = &store.Blob{Dataset: sub.Dataset}, sub.Dataset.Bytes()
-		return outlineOf(describe(sub.Dataset)), nil
-	case sub.Model != nil:
-		plan, err := sub.Model.Plan(sub.Options.Seed)
-		if err != nil {
-			return worker.Outline{}, err
+func (t Tenant) resolveGraph(d *draft, sub Submission) (pipeline.Outline, error) {
+	if sub.GraphID != "" {
+		g, found := t.service.catalog.Graph(t.name, sub.GraphID)
+		if !found {
+			return pipeline.Outline{}, unknownInput("graph", sub.GraphID)
 		}
-		d.job.Model = new(plan.Summary)
-		d.input, d.inputBytes = &store.Blob{Model: sub.Model}, modelBytes(sub.Model)
-		return worker.Outline{Shape: plan.Shape(), Plan: plan}, nil
+		d.job.GraphID, d.job.GraphKey, d.job.Input = g.ID, g.Data.Key, g.Data
+		d.job.Graph, d.job.Model = new(g.Info), g.Model
+		return outlineOf(g), nil
 	}
-	g, found := t.service.catalog.Graph(t.name, sub.GraphID)
-	if !found {
-		return worker.Outline{}, unknownInput("graph", sub.GraphID)
+	d.source = pipeline.Source{Dataset: sub.Dataset, Model: sub.Model}
+	outline, err := d.source.Outline(sub.Options.Seed)
+	if err != nil {
+		return outline, err
 	}
-	d.job.GraphID, d.job.GraphKey, d.job.Input = g.ID, g.Data.Key, g.Data
-	d.job.Graph, d.job.Model = new(g.Info), g.Model
-	return outlineOf(g), nil
+	// Copies, since a pointer into the source would keep all of it alive with the record.
+	if outline.Plan != nil {
+		d.job.Model = new(outline.Plan.Summary)
+	} else {
+		d.job.Graph = new(sub.Dataset.Info)
+	}
+	return outline, nil
 }
 
 func (t Tenant) resolvePrevious(j *job.Job, sub Submission) error {
@@ -169,12 +174,4 @@ func (t Tenant) resolvePrevious(j *job.Job, sub Submission) error {
 	}
 	j.PreviousID, j.Previous = previous.ID, previous.Output
 	return nil
-}
-
-func modelBytes(model *planted.Model) int64 {
-	values := len(model.Sizes)
-	if model.D != nil {
-		values += len(model.D.List)
-	}
-	return 256 + 8*int64(values)
 }

@@ -4,17 +4,17 @@ import (
 	"context"
 	"errors"
 
-	"github.com/eigencut/eigencut/internal/admission"
-	"github.com/eigencut/eigencut/internal/catalog"
+	"github.com/eigencut/eigencut/internal/blobs"
 	"github.com/eigencut/eigencut/internal/job"
+	"github.com/eigencut/eigencut/internal/pipeline"
 	"github.com/eigencut/eigencut/internal/store"
 )
 
-// Submit queues a job, and releases the upload. replayed says that the job is an earlier submission's,
+// Submit queues a job, and releases its memory. replayed says that the job is an earlier submission's,
 // with the same idempotency key.
 func (t Tenant) Submit(ctx context.Context, sub Submission) (j job.Job, replayed bool, err error) {
 	err = t.begin(ctx, &sub)
-	defer sub.Upload.Release()
+	defer sub.Memory.Release()
 	if err != nil {
 		return j, false, err
 	}
@@ -31,7 +31,7 @@ func (t Tenant) Submit(ctx context.Context, sub Submission) (j job.Job, replayed
 			}
 			return err
 		})
-	return j, replayed, err
+	return t.shown(j), replayed, err
 }
 
 // once calls create, unless find comes up with what an earlier submission with the same key created.
@@ -58,45 +58,25 @@ func (t Tenant) once(ctx context.Context, sub Submission, find func() (fingerpri
 	return true, nil
 }
 
-// memoryFor returns all the memory that a job takes where it runs, and the most that it
-// could have there, which is 0 if no worker has been heard from.
-func (s *Service) memoryFor(j job.Job) (need, most int64) {
-	need = s.pool.BytesToRun(&j) + s.catalog.ResidentBytes(j.Input.Bytes+j.Previous.Bytes+j.Need.OutputBytes)
-	if s.config.Role == API {
-		return need, s.catalog.LargestWorker()
-	}
-	if j.Transient {
-		return need, s.pool.Most()
-	}
-	return need, max(s.catalog.LargestWorker(), s.pool.Most())
-}
-
-// checkMemory refuses a job that no worker could ever run.
-func (s *Service) checkMemory(j job.Job) error {
-	need, most := s.memoryFor(j)
-	if most == 0 {
-		return nil
-	}
-	return admission.CheckMemory(need, most)
-}
-
 func (t Tenant) enqueue(ctx context.Context, d draft) (job.Job, error) {
 	s, j := t.service, d.job
 	var own job.Blob
-	if d.input != nil {
-		own = job.Blob{Key: catalog.NewKey(blobKind), Bytes: d.inputBytes}
+	var input *store.Blob
+	if d.source != (pipeline.Source{}) {
+		input = &store.Blob{Dataset: d.source.Dataset, Model: d.source.Model}
+		own = blobs.NewRef(d.source.Bytes())
 		j.Input = own
 	}
-	if err := s.checkMemory(j); err != nil {
+	if err := s.checkMemory(s.memoryFor(j)); err != nil {
 		return j, err
 	}
 	record := store.Record{Job: new(j)}
-	release, err := s.catalog.Admit(j.ID, record, own.Bytes)
+	release, err := s.catalog.Quota.Admit(j.ID, record, own.Bytes)
 	if err != nil {
 		return j, err
 	}
 	defer release()
-	if err := s.create(ctx, j.ID, record, own, d.input); err != nil {
+	if err := s.catalog.CreateWithBlob(ctx, j.ID, record, own, input); err != nil {
 		return j, err
 	}
 	// The record holds the graph and the previous output from now on. If their own records are still there,
@@ -122,19 +102,4 @@ func (s *Service) missingInput(j job.Job) error {
 		return unknownInput("previous job", j.PreviousID)
 	}
 	return nil
-}
-
-// create stores a record that has been admitted, after the new blob that it refers to, if there is one.
-func (s *Service) create(ctx context.Context, id string, record store.Record, key job.Blob, blob *store.Blob) error {
-	if blob != nil {
-		if err := s.config.Store.PutBlob(ctx, key.Key, blob); err != nil {
-			return err
-		}
-	}
-	err := s.catalog.Create(ctx, id, record)
-	// After any other error the record may have been written, and the blob is left to the sweep.
-	if errors.Is(err, store.ErrConflict) || errors.Is(err, store.ErrFull) {
-		s.catalog.Discard(ctx, key)
-	}
-	return err
 }

@@ -7,7 +7,6 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/eigencut/eigencut/internal/admission"
 	"github.com/eigencut/eigencut/internal/job"
 	"github.com/eigencut/eigencut/internal/store"
 )
@@ -42,7 +41,7 @@ func (s *Service) startUpkeep() {
 	}
 	started, tick := time.Now(), s.config.Lease/ticksPerLease
 	every(tick, func(now time.Time) {
-		s.catalog.EvictIdle(now.Add(-cacheIdleTime))
+		s.catalog.Blobs.EvictIdle(now.Add(-cacheIdleTime))
 		s.catalog.ForgetWorkers(now.Add(-leasesToForgetWorker * s.config.Lease))
 		s.budget.Trim(now)
 	})
@@ -67,9 +66,9 @@ func (s *Service) startUpkeep() {
 	})
 }
 
-// reclaim takes back the jobs whose workers have been silent for more ticks than patience.
-func (s *Service) reclaim(ctx context.Context, patience int) {
-	for _, lost := range s.catalog.Silent(patience) {
+// reclaim takes back the jobs whose workers have been silent for more than missedTicks.
+func (s *Service) reclaim(ctx context.Context, missedTicks int) {
+	for _, lost := range s.catalog.Silent(missedTicks) {
 		j, err := s.pool.Apply(ctx, lost.ID, func(j job.Job) (job.Job, error) { return j.Reclaim(lost.Attempt, time.Now()) })
 		if err == nil {
 			s.config.Logger.Warn("job lost its worker", zap.String("job", j.ID), zap.Int("crashes", j.Crashes), zap.String("status", string(j.Status)))
@@ -82,7 +81,8 @@ func (s *Service) reclaim(ctx context.Context, patience int) {
 func (s *Service) refuseOversized(ctx context.Context) {
 	largest := max(s.catalog.LargestWorker(), s.pool.Most())
 	for _, oversized := range s.catalog.Queued(func(j *job.Job) bool { return s.pool.BytesToRun(j) > largest }) {
-		failure := &job.Failure{Cause: job.TooLarge, Detail: admission.CheckMemory(s.pool.BytesToRun(&oversized), largest).Error()}
+		refusal := s.checkMemory(demand{peak: s.pool.BytesToRun(&oversized), limit: largest})
+		failure := &job.Failure{Cause: job.TooLarge, Detail: refusal.Error()}
 		_, err := s.pool.Apply(ctx, oversized.ID, func(j job.Job) (job.Job, error) { return j.Refuse(failure, time.Now()) })
 		s.warn(ctx, "refusing a job", err)
 	}
@@ -91,7 +91,7 @@ func (s *Service) refuseOversized(ctx context.Context) {
 func (s *Service) sweep(ctx context.Context, before time.Time) {
 	err := s.catalog.Sync(ctx)
 	if err == nil {
-		err = s.catalog.Sweep(ctx, before)
+		err = s.catalog.Blobs.Sweep(ctx, before)
 	}
 	s.warn(ctx, "sweeping", err)
 }

@@ -4,141 +4,60 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"go.uber.org/zap"
 
+	"github.com/eigencut/eigencut/internal/catalog"
 	"github.com/eigencut/eigencut/internal/engine"
-	"github.com/eigencut/eigencut/internal/engine/parallel"
-	"github.com/eigencut/eigencut/internal/engine/score"
-	"github.com/eigencut/eigencut/internal/graphio"
 	"github.com/eigencut/eigencut/internal/job"
-	"github.com/eigencut/eigencut/internal/planted"
-	"github.com/eigencut/eigencut/internal/store"
+	"github.com/eigencut/eigencut/internal/pipeline"
+	"github.com/eigencut/eigencut/internal/result"
 )
 
-// Where the stages end, as fractions of a whole job.
-const (
-	drawnFraction    = 0.25
-	computedFraction = 0.98
-)
+// computedFraction is how much of a job is done when only saving is left.
+const computedFraction = 0.98
 
-// Inputs are the blobs that a job works on.
-type Inputs struct {
-	Graph    *store.Blob
-	Previous *store.Blob // nil for a cold start
+// inputs are what a job works on.
+type inputs struct {
+	source   pipeline.Source
+	previous *result.Clustering // nil for a cold start
 }
 
-// A Product is what a job that succeeds has made.
-type Product struct {
-	Dataset *graphio.Dataset
-	Result  *engine.Result
-}
-
-// A stopwatch times the stages, and passes on progress that is worth telling.
-type stopwatch struct {
-	progress job.Progress
-	since    time.Time
-	timings  map[engine.Stage]float64
-	publish  func(job.Progress)
-}
-
-func newStopwatch(publish func(job.Progress)) *stopwatch {
-	return &stopwatch{
-		progress: job.Progress{Stage: job.StageLoad}, since: time.Now(),
-		timings: map[engine.Stage]float64{}, publish: publish,
-	}
-}
-
-func (s *stopwatch) report(stage engine.Stage, fraction float64) {
-	const step = 0.01
-	if stage != s.progress.Stage {
-		s.lap()
-	} else if fraction < s.progress.Fraction+step {
-		return
-	}
-	s.progress = s.progress.Advance(job.Progress{Stage: stage, Fraction: fraction})
-	s.publish(s.progress)
-}
-
-func (s *stopwatch) lap() {
-	now := time.Now()
-	s.timings[s.progress.Stage] += now.Sub(s.since).Seconds()
-	s.since = now
-}
-
-// compute does a job's work, filling in the outcome as it goes.
-func (p *Pool) compute(ctx context.Context, j job.Job, in Inputs, watch *stopwatch, outcome *job.Outcome) (Product, error) {
-	dataset, begun := in.Graph.Dataset, 0.0
-	if dataset == nil {
-		watch.report(job.StageGenerate, 0)
-		plan, err := in.Graph.Model.Plan(j.Options.Seed)
+// load fetches those of a job's stored inputs that are still missing.
+func (in *inputs) load(ctx context.Context, from *catalog.Catalog, j job.Job) error {
+	if in.source == (pipeline.Source{}) {
+		blob, err := from.Blobs.Fetch(ctx, j.Tenant, j.Input)
 		if err != nil {
-			return Product{}, err
+			return err
 		}
-		dataset, err = draw(ctx, plan, func(fraction float64) { watch.report(job.StageGenerate, drawnFraction*fraction) })
+		in.source = pipeline.Source{Dataset: blob.Dataset, Model: blob.Model}
+	}
+	if j.Previous.Key != "" {
+		blob, err := from.Blobs.Fetch(ctx, j.Tenant, j.Previous)
 		if err != nil {
-			return Product{}, err
+			return err
 		}
-		outcome.Graph, begun = new(dataset.Info), drawnFraction
+		in.previous = &result.Clustering{Result: blob.Result, Names: blob.Names}
 	}
-	opts := j.Options
-	if in.Previous != nil {
-		var err error
-		if opts.Previous, err = carryOver(ctx, in.Previous, dataset.Names); err != nil {
-			return Product{}, err
-		}
-	}
-	result, err := p.config.Engine(ctx, dataset.Graph, opts, func(stage engine.Stage, fraction float64) {
-		watch.report(stage, begun+(computedFraction-begun)*fraction)
+	return nil
+}
+
+// compute runs the pipeline, and fills in what the job's record shows of it.
+func (p *Pool) compute(ctx context.Context, j job.Job, in inputs, timer *stageTimer, outcome *job.Outcome) (pipeline.Outcome, error) {
+	computed, err := pipeline.Run(ctx, pipeline.Request{
+		Source:   in.source,
+		Options:  j.Options,
+		Previous: in.previous,
+		Engine:   p.config.Engine,
+		Report:   func(stage engine.Stage, fraction float64) { timer.report(stage, computedFraction*fraction) },
 	})
-	if err != nil {
-		return Product{}, err
+	if in.source.Model != nil && computed.Dataset != nil {
+		outcome.Graph = new(computed.Dataset.Info)
 	}
-	outcome.Result = &job.Result{Summary: result.Summary}
-	if dataset.Truth != nil {
-		recovery, err := score.Recover(ctx, dataset.Truth, result.Labels)
-		if err != nil {
-			return Product{}, err
-		}
-		outcome.Result.Recovery = &recovery
+	if err == nil {
+		outcome.Result = &job.Result{Summary: computed.Clustering.Result.Summary, Recovery: computed.Recovery}
 	}
-	return Product{Dataset: dataset, Result: result}, nil
-}
-
-func draw(ctx context.Context, plan *planted.Plan, progress func(float64)) (*graphio.Dataset, error) {
-	g, truth, err := plan.Draw(ctx, progress)
-	if err != nil {
-		return nil, err
-	}
-	return graphio.Generated(g, truth), nil
-}
-
-// carryOver gives the nodes of a new graph the labels that their ids had in an earlier output.
-func carryOver(ctx context.Context, earlier *store.Blob, names *graphio.Names) (*engine.Previous, error) {
-	previous := &engine.Previous{
-		Labels:     make([]int32, names.Len()),
-		Sizes:      make(map[int32]int32, len(earlier.Result.Communities)),
-		NextNumber: earlier.Result.NextNumber,
-	}
-	for _, community := range earlier.Result.Communities {
-		previous.Sizes[community.Number] = int32(community.Size)
-	}
-	if names == earlier.Names {
-		copy(previous.Labels, earlier.Result.Labels)
-		return previous, nil
-	}
-	return previous, parallel.Run(ctx, func(team *parallel.Team) error {
-		team.For(names.Len(), 1<<13, func(_, lo, hi int) {
-			for node := lo; node < hi; node++ {
-				previous.Labels[node] = -1
-				if was, known := earlier.Names.Find(names, int32(node)); known {
-					previous.Labels[node] = earlier.Result.Labels[was]
-				}
-			}
-		})
-		return nil
-	})
+	return computed, err
 }
 
 // contain runs work, and turns whatever goes wrong, a panic included, into a failure.

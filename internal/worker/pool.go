@@ -5,7 +5,6 @@ package worker
 import (
 	"context"
 	"errors"
-	"math"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -16,9 +15,8 @@ import (
 
 	"github.com/eigencut/eigencut/internal/admission"
 	"github.com/eigencut/eigencut/internal/catalog"
-	"github.com/eigencut/eigencut/internal/engine"
-	"github.com/eigencut/eigencut/internal/engine/graph"
 	"github.com/eigencut/eigencut/internal/job"
+	"github.com/eigencut/eigencut/internal/pipeline"
 	"github.com/eigencut/eigencut/internal/store"
 )
 
@@ -30,35 +28,30 @@ var (
 	errNotOurs = errors.New("the job is no longer this worker's")
 )
 
-// wholeFloor is the share of the pool that a job takes to run alone. Others take 1.
-const wholeFloor = math.MaxInt32
-
-// An Engine clusters a graph, as engine.Run does.
-type Engine func(context.Context, *graph.Graph, engine.Options, engine.Report) (*engine.Result, error)
-
 // An Observer is told of the jobs that this process starts or ends. It must return quickly.
 type Observer interface {
 	JobStarted(waited time.Duration)
 	JobEnded(j job.Job)
 }
 
-// Config is what a pool is made of. Every field is required.
+// Config is what a pool is made of. Every field but Engine is required.
 type Config struct {
 	Catalog  *catalog.Catalog
 	Budget   *admission.Budget
 	Workers  int // jobs of each size that run at once
+	Tenants  int // among which they are shared
 	Version  string
-	Engine   Engine
+	Engine   pipeline.Engine // nil for engine.Run
 	Logger   *zap.Logger
 	Observer Observer
 }
 
 // A Pool is safe for concurrent use.
 type Pool struct {
-	config Config
-	lanes  [laneCount]lane
-	floor  *semaphore.Weighted
-	busy   atomic.Int64
+	config              Config
+	tiny, medium, large *sizeClass
+	running             *semaphore.Weighted // held by each job with its isolation
+	busy                atomic.Int64
 
 	ctx  context.Context // ends the work under way
 	stop context.CancelCauseFunc
@@ -81,11 +74,12 @@ type task struct {
 
 // New returns a pool, which takes no job from the catalog until Start.
 func New(config Config) *Pool {
-	p := &Pool{config: config, floor: semaphore.NewWeighted(wholeFloor), tasks: map[string]*task{}}
+	p := &Pool{config: config, running: semaphore.NewWeighted(int64(exclusive)), tasks: map[string]*task{}}
 	p.ctx, p.stop = context.WithCancelCause(context.Background())
-	for i := range p.lanes {
-		p.lanes[i] = lane{slots: make(chan struct{}, config.Workers), lastHad: map[string]uint64{}}
-	}
+	// No tiny slot is kept free for other tenants, since any comes free in a moment.
+	p.tiny = newSizeClass(config.Workers, 1)
+	p.medium = newSizeClass(config.Workers, config.Tenants)
+	p.large = newSizeClass(config.Workers, config.Tenants)
 	return p
 }
 
@@ -97,11 +91,12 @@ func (p *Pool) Start() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.taking = true
-	for i := range p.lanes {
-		l := &p.lanes[i]
-		slices.SortStableFunc(l.queue, func(a, b *task) int { return a.job.CreatedAt.Compare(b.job.CreatedAt) })
-		for range l.queue {
-			p.addTaker(l)
+	for _, class := range []*sizeClass{p.tiny, p.medium, p.large} {
+		for _, q := range class.queues {
+			slices.SortStableFunc(q.tasks, func(a, b *task) int { return a.job.CreatedAt.Compare(b.job.CreatedAt) })
+			for range q.tasks {
+				p.addConsumer(q)
+			}
 		}
 	}
 }
@@ -134,14 +129,15 @@ func (p *Pool) JobChanged(id string, j *job.Job) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if t := p.tasks[id]; t != nil {
-		if j != nil && t.owns(*j) && (j.Status == job.Queued && j.Attempt+1 == t.attempt || t.claimed && j.Holds(t.attempt)) {
+		if j != nil && t.appliesTo(*j) {
 			return
 		}
 		delete(p.tasks, id)
 		if t.cancel != nil {
 			t.cancel(errNotOurs)
 		} else {
-			p.laneFor(t.job.Need.Work).drop(t)
+			q := p.queueOf(&t.job)
+			q.tasks = slices.DeleteFunc(q.tasks, func(other *task) bool { return other == t })
 		}
 	}
 	if j == nil || j.Status != job.Queued || p.BytesToRun(j) > p.config.Budget.Most() {
@@ -149,9 +145,18 @@ func (p *Pool) JobChanged(id string, j *job.Job) {
 	}
 	t := &task{job: *j, attempt: j.Attempt + 1}
 	p.tasks[id] = t
-	l := p.laneFor(j.Need.Work)
-	l.queue = append(l.queue, t)
-	p.addTaker(l)
+	q := p.queueOf(j)
+	q.tasks = append(q.tasks, t)
+	p.addConsumer(q)
+}
+
+func (p *Pool) queueOf(j *job.Job) *queue { return p.classOf(j.Need.Work).queueOf(j.Tenant) }
+
+// appliesTo reports whether the job still awaits the task's attempt, or is in it.
+func (t *task) appliesTo(j job.Job) bool {
+	awaited := j.Status == job.Queued && j.Attempt+1 == t.attempt
+	underWay := t.claimed && j.Holds(t.attempt)
+	return t.owns(j) && (awaited || underWay)
 }
 
 // owns tells the task's job from a later one that an idempotency key has given the same id.
@@ -159,44 +164,45 @@ func (t *task) owns(j job.Job) bool { return j.CreatedAt.Equal(t.job.CreatedAt) 
 
 // BytesToRun is the memory that a job needs beside what the store already has in this process.
 func (p *Pool) BytesToRun(j *job.Job) int64 {
-	return j.Need.WorkingBytes + p.config.Catalog.LoadBytes(j.Input) + p.config.Catalog.LoadBytes(j.Previous)
+	return j.Need.WorkingBytes + p.config.Catalog.Blobs.LoadBytes(j.Input) + p.config.Catalog.Blobs.LoadBytes(j.Previous)
 }
 
 // Most is the memory that a job can have here. Where blobs are stored elsewhere, the records
 // that this process mirrors are all that it keeps, and a job must fit beside them.
 func (p *Pool) Most() int64 {
 	const step = 1 << 20 // so that the figure seldom changes
-	if p.config.Catalog.Store().Traits().Resident {
+	if p.config.Catalog.Blobs.Resident() {
 		return p.config.Budget.Most()
 	}
 	return max(1, p.config.Budget.Most()-(p.config.Budget.Kept()/step+1)*step)
 }
 
-func (p *Pool) addTaker(l *lane) {
-	if !p.taking || l.takers == cap(l.slots) {
+func (p *Pool) addConsumer(q *queue) {
+	if !p.taking || q.consumers == q.class.slots.perTenant() {
 		return
 	}
-	l.takers++
+	q.consumers++
 	p.work.Go(func() {
 		for {
-			ctx, t := p.next(l)
+			ctx, t := p.next(q)
 			if t == nil {
 				return
 			}
-			p.attempt(ctx, l, t)
+			p.attempt(ctx, t)
 			p.forget(t)
 		}
 	})
 }
 
-func (p *Pool) next(l *lane) (context.Context, *task) {
+func (p *Pool) next(q *queue) (context.Context, *task) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if !p.taking || len(l.queue) == 0 {
-		l.takers--
+	if !p.taking || len(q.tasks) == 0 {
+		q.consumers--
 		return nil, nil
 	}
-	t := l.take()
+	t := q.tasks[0]
+	q.tasks = slices.Delete(q.tasks, 0, 1)
 	ctx, cancel := context.WithCancelCause(p.ctx)
 	t.cancel = cancel
 	return ctx, t

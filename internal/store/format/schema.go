@@ -290,6 +290,8 @@ func jobFields(j *job.Job) codec.Fields {
 		"expires_at":      &j.ExpiresAt,
 		"ttl":             &j.TTL,
 		"transient":       &j.Transient,
+		"inherited":       &j.Inherited,
+		"graph_title":     &j.GraphTitle,
 		"fingerprint":     &j.Fingerprint,
 		"need":            needFields(&j.Need),
 		"attempt":         &j.Attempt,

@@ -1,7 +1,6 @@
-package api
+package options
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -10,11 +9,19 @@ import (
 	"time"
 )
 
-// The parsers of option values. An error completes the sentence "it must be …".
+// A parser reads an option's value. Its error completes the sentence "it must be …".
+type parser[T any] func(text string) (T, error)
+
+// expected is a parser's error.
+type expected string
+
+func (e expected) Error() string { return string(e) }
+
+func anyText(text string) (string, error) { return text, nil }
 
 func filled(text string) (string, error) {
 	if text == "" {
-		return "", errors.New("filled in, or left out")
+		return "", expected("filled in, or left out")
 	}
 	return text, nil
 }
@@ -22,43 +29,43 @@ func filled(text string) (string, error) {
 func boolean(text string) (bool, error) {
 	value, err := strconv.ParseBool(strings.ToLower(text))
 	if err != nil {
-		return false, errors.New("true or false")
+		return false, expected("true or false")
 	}
 	return value, nil
 }
 
-func oneOf[T ~string](choices ...T) func(string) (T, error) {
+func oneOf[T ~string](choices ...T) parser[T] {
 	return func(text string) (T, error) {
 		if value := T(strings.ToLower(text)); slices.Contains(choices, value) {
 			return value, nil
 		}
-		return "", errors.New("one of " + list(choices))
+		names := make([]string, len(choices))
+		for i, choice := range choices {
+			names[i] = string(choice)
+		}
+		return "", expected("one of " + strings.Join(names, ", "))
 	}
 }
 
-func list[T ~string](choices []T) string {
-	return strings.Join(viewAll(choices, func(choice *T) string { return string(*choice) }), ", ")
-}
-
 // whole also takes 4.0, which is how some languages write every number.
-func whole(least, most int) func(string) (int, error) {
-	return func(text string) (int, error) {
+func whole[T int | int32](least, most T) parser[T] {
+	return func(text string) (T, error) {
 		value, err := strconv.ParseFloat(text, 64)
 		if err != nil || value != math.Trunc(value) || value < float64(least) || value > float64(most) {
 			return 0, fmt.Errorf("a whole number from %d to %d, or left out", least, most)
 		}
-		return int(value), nil
+		return T(value), nil
 	}
 }
 
-func number(most float64) func(string) (float64, error) {
+func number(most float64) parser[float64] {
 	return func(text string) (float64, error) {
 		value, err := strconv.ParseFloat(text, 64)
 		switch {
 		case err == nil && value >= 0 && value <= most:
 			return math.Abs(value), nil // not -0
 		case most == math.MaxFloat64:
-			return 0, errors.New("a finite number, 0 or more")
+			return 0, expected("a finite number, 0 or more")
 		}
 		return 0, fmt.Errorf("a number from 0 to %g", most)
 	}
@@ -86,7 +93,7 @@ func duration(text string) (time.Duration, error) {
 		value = time.Duration(count * float64(unit))
 	}
 	if err != nil || value < 0 || value > longest {
-		return 0, errors.New("a length of time such as 30s, 90m, 48h or 7d")
+		return 0, expected("a length of time such as 30s, 90m, 48h or 7d")
 	}
 	return value, nil
 }
@@ -95,7 +102,7 @@ func duration(text string) (time.Duration, error) {
 func ParseTTL(text string) (time.Duration, error) {
 	value, err := duration(text)
 	if err == nil && value == 0 {
-		return 0, errors.New("longer than 0")
+		return 0, expected("longer than 0")
 	}
 	return value, err
 }

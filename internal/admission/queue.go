@@ -8,32 +8,29 @@ import (
 	"time"
 )
 
-// A waiter is a lease that stands in line to grow.
+// A waiter is a lease that is queued to grow.
 type waiter struct {
-	lease   *Lease
-	total   int64
-	patient bool // it waits even for stored data to expire
-	answer  chan error
+	lease     *Lease
+	total     int64
+	unbounded bool // it waits even for stored data to expire
+	answer    chan error
 }
 
 // request grants the memory at once, or returns a waiter.
-func (b *Budget) request(l *Lease, total int64, patient bool) *waiter {
+func (b *Budget) request(l *Lease, total int64, unbounded bool) *waiter {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if l.bytes == 0 {
-		b.tickets++
-		l.ticket = b.tickets
-	}
+	b.issueTicket(l)
 	if small := b.fitsReserve(l, total); small || len(b.waiters) == 0 && b.all.Fits(l.tenant, total-l.commonBytes()) {
 		b.resize(l, total, !small)
 		return nil
 	}
-	w := &waiter{lease: l, total: total, patient: patient && l.bytes == 0, answer: make(chan error, 1)}
+	w := &waiter{lease: l, total: total, unbounded: unbounded && l.bytes == 0, answer: make(chan error, 1)}
 	at, _ := slices.BinarySearchFunc(b.waiters, l.ticket, func(w *waiter, ticket uint64) int {
 		return cmp.Compare(w.lease.ticket, ticket)
 	})
 	b.waiters = slices.Insert(b.waiters, at, w)
-	b.stuck.Add(l.tenant, l.commonBytes())
+	b.pinned.Add(l.tenant, l.commonBytes())
 	b.dispatch()
 	return w
 }
@@ -48,13 +45,13 @@ func (b *Budget) smallIsWaiting() bool {
 	return slices.ContainsFunc(b.waiters, func(w *waiter) bool { return !w.lease.common && b.Small(w.total) })
 }
 
-func (b *Budget) await(ctx context.Context, w *waiter, patience time.Duration) error {
+func (b *Budget) await(ctx context.Context, w *waiter, timeout time.Duration) error {
 	if len(w.answer) == 0 {
 		b.reclaim()
 	}
-	var timeout <-chan time.Time
-	if patience != Forever {
-		timeout = time.After(patience)
+	var expired <-chan time.Time
+	if timeout != Forever {
+		expired = time.After(timeout)
 	}
 	var cause error
 	select {
@@ -62,7 +59,7 @@ func (b *Budget) await(ctx context.Context, w *waiter, patience time.Duration) e
 		return err
 	case <-ctx.Done():
 		cause = context.Cause(ctx)
-	case <-timeout:
+	case <-expired:
 		cause = busy(w.total)
 	}
 	b.mu.Lock()
@@ -97,9 +94,9 @@ func (b *Budget) dispatch() {
 			if later != nil {
 				later.Add(tenant, more)
 			}
-			w.lease.passed = b.blocked
+			w.lease.overtook = b.blocked
 			b.grant(at, true)
-		case !b.kept.Fits(tenant, w.total) && !w.patient:
+		case !b.kept.Fits(tenant, w.total) && !w.unbounded:
 			b.refuse(at, fmt.Errorf("%w: this needs %s, and graphs, results and queued jobs take %s of %s: try again later, or delete some",
 				ErrBusy, Size(w.total), Size(b.kept.Total()), Size(b.Most())))
 		default:
@@ -128,7 +125,7 @@ func (b *Budget) atTurnOf(w *waiter) *Shares {
 // breakDeadlock turns away the youngest waiters that hold what an older one needs.
 func (b *Budget) breakDeadlock(at int) {
 	w := b.waiters[at]
-	for last := len(b.waiters) - 1; last > at && !b.stuck.Fits(w.lease.tenant, w.total-w.lease.commonBytes()); last-- {
+	for last := len(b.waiters) - 1; last > at && !b.pinned.Fits(w.lease.tenant, w.total-w.lease.commonBytes()); last-- {
 		if younger := b.waiters[last]; younger.lease.common {
 			b.refuse(last, busy(younger.total))
 		}
@@ -136,17 +133,17 @@ func (b *Budget) breakDeadlock(at int) {
 }
 
 func (b *Budget) grant(at int, common bool) {
-	w := b.leaveLine(at)
+	w := b.dequeue(at)
 	b.resize(w.lease, w.total, common)
 	w.answer <- nil
 }
 
-func (b *Budget) refuse(at int, err error) { b.leaveLine(at).answer <- err }
+func (b *Budget) refuse(at int, err error) { b.dequeue(at).answer <- err }
 
-func (b *Budget) leaveLine(at int) *waiter {
+func (b *Budget) dequeue(at int) *waiter {
 	w := b.waiters[at]
 	b.waiters = slices.Delete(b.waiters, at, at+1)
-	b.stuck.Add(w.lease.tenant, -w.lease.commonBytes())
+	b.pinned.Add(w.lease.tenant, -w.lease.commonBytes())
 	return w
 }
 

@@ -1,0 +1,147 @@
+// Package options holds the one table of options. An option has the same name and parser in a query,
+// a JSON request, a form and on a command line.
+package options
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/eigencut/eigencut/internal/engine"
+	"github.com/eigencut/eigencut/internal/graphio"
+)
+
+// A Use is something that takes options. Uses combine as bits.
+type Use uint
+
+// The uses.
+const (
+	Cluster Use = 1 << iota
+	Submit
+	StoreGraph
+	Estimate
+	Analyze
+	GetJob
+	ListJobs
+	ListGraphs
+	Nodes  // rows of nodes, chosen by the query
+	LookUp // rows of nodes, listed in the body
+	Communities
+	Edges
+	Truth
+	Score
+	Command // the command line
+)
+
+// An Option is one line of the table.
+type Option struct {
+	Name string
+	Uses Use
+	Help string
+	// Reading says that it steers the reading of a file, and so must be known before that.
+	Reading bool
+	// Switch says that it is true or false, so that a command line can take its name alone for true.
+	Switch bool
+
+	// set returns the value in one spelling, so that 1 and 1.0 are the same. It reports a conflict with an earlier value.
+	set func(v *Values, text string) (spelling string, conflicts bool, err error)
+	// show returns the value as JSON, or nil if it is not set.
+	show func(v *Values) json.RawMessage
+}
+
+// For returns the options that a use takes.
+func For(use Use) []Option {
+	return slices.DeleteFunc(slices.Clone(All), func(option Option) bool { return option.Uses&use == 0 })
+}
+
+// Names returns the names of the options that a use takes.
+func Names(use Use) (names []string) {
+	for _, option := range For(use) {
+		names = append(names, option.Name)
+	}
+	return names
+}
+
+func find(name string) *Option {
+	for i := range All {
+		if All[i].Name == name {
+			return &All[i]
+		}
+	}
+	return nil
+}
+
+func (o Option) asSwitch() Option {
+	o.Switch = true
+	return o
+}
+
+// parsed is an option that keep stores, once parse has accepted it.
+func parsed[T any](name string, uses Use, help string, parse parser[T], keep func(*Values, T)) Option {
+	_, isSwitch := any(parse).(parser[bool])
+	set := func(v *Values, text string) (string, bool, error) {
+		value, err := parse(text)
+		if err != nil {
+			return "", false, Invalid("%s is %.80q, but it must be %v", name, text, err)
+		}
+		keep(v, value)
+		spelling := fmt.Sprint(value)
+		earlier, given := v.given[name]
+		return spelling, given && earlier != spelling, nil
+	}
+	return Option{Name: name, Uses: uses, Help: help, Switch: isSwitch, set: set}
+}
+
+// plain is an option whose zero value stands for its absence.
+func plain[T comparable](name string, uses Use, help string, parse parser[T], field func(*Values) *T) Option {
+	option := parsed(name, uses, help, parse, func(v *Values, value T) { *field(v) = value })
+	option.show = func(v *Values) json.RawMessage { return showUnlessZero(*field(v)) }
+	return option
+}
+
+// optional is an option that is nil in its absence.
+func optional[T any](name string, uses Use, help string, parse parser[T], field func(*Values) **T) Option {
+	option := parsed(name, uses, help, parse, func(v *Values, value T) { *field(v) = &value })
+	option.show = func(v *Values) json.RawMessage { return showUnlessZero(*field(v)) }
+	return option
+}
+
+// repeated is an option that gathers all its values.
+func repeated(name string, uses Use, help string, field func(*Values) *[]string) Option {
+	return Option{Name: name, Uses: uses, Help: help, set: func(v *Values, text string) (string, bool, error) {
+		*field(v) = append(*field(v), text)
+		return text, false, nil
+	}}
+}
+
+// read is an option that the readers parse, since only they know its values.
+func read(name string, uses Use, help string) Option {
+	return Option{Name: name, Uses: uses, Help: help, Reading: true, set: func(v *Values, text string) (string, bool, error) {
+		if err := new(graphio.Options).Set(name, text); err != nil {
+			return "", false, err
+		}
+		// A value that is good by itself can only be refused for differing from an earlier one.
+		return text, v.Read.Set(name, text) != nil, nil
+	}}
+}
+
+func showUnlessZero[T comparable](value T) json.RawMessage {
+	var zero T
+	if value == zero {
+		return nil
+	}
+	text, _ := json.Marshal(value) // the parsers let through nothing that JSON cannot hold
+	return text
+}
+
+// Show returns the engine's options as the members of a JSON object. It leaves out those that are not set, apart from the seed.
+func Show(run engine.Options) map[string]json.RawMessage {
+	values := &Values{Run: run}
+	members := map[string]json.RawMessage{"seed": json.RawMessage("0")}
+	for _, option := range runOptions {
+		if value := option.show(values); value != nil {
+			members[option.Name] = value
+		}
+	}
+	return members
+}
