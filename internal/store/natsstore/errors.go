@@ -86,3 +86,9 @@ func retry(ctx context.Context, exchange func(context.Context) error) error {
 	}, backoff.WithBackOff(backoff.NewConstantBackOff(retryPause)), backoff.WithMaxElapsedTime(electionWait))
 	return err
 }
+
+// An unhealthy is a store.ErrUnavailable whose text is only its cause, since the store can be reached.
+type unhealthy string
+
+func (e unhealthy) Error() string { return string(e) }
+func (unhealthy) Unwrap() error   { return store.ErrUnavailable }

@@ -199,7 +199,7 @@ func (s *Store) Traits() store.Traits { return store.Traits{Shared: s.embedded =
 // Health implements store.Store.
 func (s *Store) Health() error {
 	if err := s.embedded.prepare(roomToChange); err != nil {
-		return fmt.Errorf("%w: %v", store.ErrUnavailable, err)
+		return unhealthy(err.Error())
 	}
 	return nil
 }
