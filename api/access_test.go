@@ -148,3 +148,21 @@ func TestUnknownRoutesAreProblems(t *testing.T) {
 	a.refuses(405, "method_not_allowed")
 	same(t, "Allow", a.header.Get("Allow"), "POST, PUT")
 }
+
+func TestHostIsCheckedBeyondLoopback(t *testing.T) {
+	s := newSite(t, func(set *settings) { set.api.Access = transport.Access{Hosts: []string{"graphs.example"}} })
+	for _, host := range []string{"rebound.example", "rebound.example.:8080", "svc.example", "10.0.0.7.example"} {
+		s.get("/v1/jobs", "Host: "+host).refuses(403, "foreign_host", "--allow-host")
+	}
+	for _, host := range []string{"localhost:8080", "10.0.0.7:8080", "[fd00::1]", "eigencut:8080", "api.prod.svc", "api.prod.svc.cluster.local", "host.docker.internal", "graphs.example"} {
+		s.get("/v1/jobs", "Host: "+host).is(200)
+	}
+	open := newSite(t, func(set *settings) { set.api.Access.Hosts = []string{transport.AnyHost} })
+	open.get("/v1/jobs", "Host: any.example").is(200)
+}
+
+func TestMetricsAreForOperators(t *testing.T) {
+	s := newSite(t, withTenants)
+	s.withToken(blueToken).get("/metrics").refuses(403, "operators_only", "--operator")
+	s.withToken(redToken).get("/metrics").is(200)
+}

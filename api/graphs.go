@@ -27,6 +27,9 @@ func (c *call) listGraphs() error {
 	if err != nil {
 		return err
 	}
+	if err := c.memory.Reserve(recordBytes * int64(len(graphs))); err != nil {
+		return err
+	}
 	return sendJSON(c.exchange, http.StatusOK, graphPage{viewAll(graphs, viewGraph), next})
 }
 

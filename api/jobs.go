@@ -114,7 +114,25 @@ func (c *call) listJobs() error {
 	if err != nil {
 		return err
 	}
+	if err := c.memory.Reserve(listedBytes(jobs)); err != nil {
+		return err
+	}
 	return sendJSON(c.exchange, http.StatusOK, jobPage{viewAll(jobs, viewJob), next})
+}
+
+// recordBytes covers a job or a graph on a page of a list, as a view and as JSON, apart from its lists of numbers.
+const recordBytes = 4 << 10
+
+// listedBytes is the memory that a page of jobs holds for as long as its client takes.
+func listedBytes(jobs []job.Job) int64 {
+	const bytesPerCommunity = 32 // its size, and its place in the changes
+	bytes := recordBytes * len(jobs)
+	for _, j := range jobs {
+		if j.Result != nil {
+			bytes += bytesPerCommunity * len(j.Result.Sizes)
+		}
+	}
+	return int64(bytes)
 }
 
 func (c *call) cancelJob() error {

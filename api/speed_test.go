@@ -66,3 +66,12 @@ func BenchmarkLookUpOfManyNodes(b *testing.B) {
 func BenchmarkUpload(b *testing.B) {
 	repeat(b, newSite(b, withDiscardedLogs), "POST /v1/graphs?ttl=1ms", twoGroups(100_000, 2_000_000))
 }
+
+func BenchmarkDownload(b *testing.B) {
+	s := newSite(b, withDiscardedLogs)
+	graph, request := s.store(twoGroups(500_000, 2_000_000))
+	labels := s.run("k=2", request) + "/labels"
+	for name, target := range map[string]string{"json": labels, "csv": labels + "?format=csv", "edges": graph + "/edges?format=csv"} {
+		b.Run(name, func(b *testing.B) { repeat(b, s.in(b), "GET "+target, "") })
+	}
+}

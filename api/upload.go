@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/eigencut/eigencut/internal/admission"
 	"github.com/eigencut/eigencut/internal/graphio"
 	"github.com/eigencut/eigencut/internal/options"
 	"github.com/eigencut/eigencut/internal/service"
@@ -61,6 +62,10 @@ func (c *call) readSource(sub *service.Submission, digest hash.Hash) error {
 		body, err = graphio.Read(c.Context(), content, config)
 		return err
 	})
+	if as[*admission.TooLargeError](err) && c.Request.ContentLength > 0 {
+		// The share that was read is the best guide there is to the whole need.
+		return fmt.Errorf("with %d%% of the body read, %w", 100*c.Body.Received/c.Request.ContentLength, err)
+	}
 	if err != nil {
 		return err
 	}

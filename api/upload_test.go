@@ -279,3 +279,19 @@ func TestHTTP2(t *testing.T) {
 		t.Errorf("the events end early: %s", events)
 	}
 }
+
+func TestReadingOptionsAreRefusedWhereNothingIsRead(t *testing.T) {
+	s := newSite(t)
+	_, request := s.store("a,b,2\nb,c,3\n")
+	for _, route := range []string{"POST /v1/cluster", "POST /v1/jobs"} {
+		s.send(route+"?weight=none", request).refuses(400, "invalid_option", "stored graph", "weighting=none")
+		s.send(route+"?directed=true", request).refuses(400, "invalid_option", "directed")
+		s.send(route+"?repeats=count", smallModel).refuses(400, "invalid_option", "model")
+	}
+}
+
+func TestUploadThatRunsOutOfMemorySaysHowFarItCame(t *testing.T) {
+	s := newSite(t, func(set *settings) { set.service.MemoryLimit = 64 << 20 })
+	p := s.send("POST /v1/cluster", twoGroups(1_000_000, 3_000_000)).refuses(413, "too_large", "% of the body", "--memory-limit")
+	same(t, "it names a need that would rise", strings.Contains(p.Detail, "this needs"), false)
+}

@@ -1,6 +1,8 @@
 package service_test
 
 import (
+	"context"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -10,6 +12,7 @@ import (
 	"github.com/eigencut/eigencut/internal/job"
 	"github.com/eigencut/eigencut/internal/service"
 	"github.com/eigencut/eigencut/internal/store"
+	"github.com/eigencut/eigencut/internal/store/memory"
 )
 
 func TestWhatCanNeverFitIsRefusedAtOnce(t *testing.T) {
@@ -151,5 +154,58 @@ func TestTenantCannotCrowdOutAnother(t *testing.T) {
 		synctest.Wait()
 		must(greedy.Cancel(t.Context(), running.ID))
 		modest.await(last.ID, job.Succeeded) // ahead of the other's queue, which would never end
+	})
+}
+
+func TestTenantLeavesAnotherItsShareOfTheWorkers(t *testing.T) {
+	simulate(t, service.Config{Tenants: 2, Workers: 2}, func(t *testing.T, n *node) {
+		greedy, modest := n.as("greedy"), n.as("modest")
+		greedy.hold(medium())
+		second := greedy.submit(seeded(heldSeed, medium()))
+		synctest.Wait()
+		greedy.expectStatus(second.ID, job.Queued)
+		modest.finish(medium())
+		expectError(t, modest.clusterRefusal(t.Context(), medium()), nil)
+		close(n.gate)
+		greedy.await(second.ID, job.Succeeded)
+	})
+}
+
+// A fullDisk takes no write while it is full.
+type fullDisk struct {
+	store.Store
+	full atomic.Bool
+}
+
+func (d *fullDisk) Put(ctx context.Context, key string, record store.Record, revision uint64) error {
+	if d.full.Load() {
+		return store.ErrFull
+	}
+	return d.Store.Put(ctx, key, record, revision)
+}
+
+func (d *fullDisk) PutBlob(ctx context.Context, key string, blob *store.Blob) error {
+	if d.full.Load() {
+		return store.ErrFull
+	}
+	return d.Store.PutBlob(ctx, key, blob)
+}
+
+func TestJobsOnAFullDiskFreeTheirWorkers(t *testing.T) {
+	disk := &fullDisk{Store: memory.New()}
+	simulate(t, service.Config{Store: disk}, func(t *testing.T, n *node) {
+		saving, queued := n.hold(medium()), n.submit(medium())
+		disk.full.Store(true)
+		close(n.gate)
+		synctest.Wait()
+		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+		defer cancel()
+		expectError(t, n.clusterRefusal(ctx, medium()), nil)
+
+		disk.full.Store(false)
+		if failure := n.await(saving.ID, job.Failed).Failure; failure.Cause != job.Storage {
+			t.Errorf("got %+v", failure)
+		}
+		n.await(queued.ID, job.Succeeded)
 	})
 }
