@@ -1,24 +1,24 @@
 package knn
 
 import (
+	"context"
 	"math"
 	"slices"
 
 	"github.com/eigencut/eigencut/internal/knn/internal/simd"
 )
 
-var (
+const (
 	// minTypicalCell balances the cost of each visit to a cell against that of its members.
 	minTypicalCell = 256
 	// branches is the most parts into which one step divides a cell.
-	branches = 32
-	// Training a center takes this many points and steps of k-means.
-	trainingPoints, trainingSteps = 24, 3
+	branches = 64
+	// Training a center takes this many points, and steps of k-means.
+	trainingPoints, trainingSteps = 64, 8
 	// lloydSteps move points across the borders of the hierarchy, each to one of the lloydReach nearest cells.
-	lloydSteps, lloydReach = 1, 32
-)
-
-const (
+	lloydSteps, lloydReach = 2, 64
+	// meanSample is the most members whose mean places a center.
+	meanSample = 256
 	// maxDepth ends the division of points that k-means hardly divides, such as those that are all equally far apart.
 	maxDepth = 10
 	// minCell is the fewest members for which a cell is kept.
@@ -83,13 +83,13 @@ func (p *cells) split(c *crew, typical int) bool {
 	children := sequence(int(firstChild[count]))
 	childrenOf := func(cell int32) []int32 { return children[firstChild[cell]:firstChild[cell+1]] }
 	centers := simd.Rows{Values: make([]float32, len(children)*p.points.Width), Width: p.points.Width}
-	c.each(count, func(w *worker, i int) { p.train(w, int32(i), centers, childrenOf(int32(i))) })
+	c.each(count, func(w *worker, i int) { p.train(c.ctx, w, int32(i), centers, childrenOf(int32(i))) })
 	p.assign(c, centers, func(_ *worker, cell int32) []int32 { return childrenOf(cell) })
 	return true
 }
 
 // train places the centers of a cell's children, by k-means on a sample of its members.
-func (p *cells) train(w *worker, cell int32, centers simd.Rows, children []int32) {
+func (p *cells) train(ctx context.Context, w *worker, cell int32, centers simd.Rows, children []int32) {
 	origin := p.centers.Row(cell)
 	if len(children) == 1 {
 		copy(centers.Row(children[0]), origin)
@@ -100,7 +100,7 @@ func (p *cells) train(w *worker, cell int32, centers simd.Rows, children []int32
 		copy(centers.Row(children[i]), p.points.Row(id))
 	}
 	labels := make([]int32, len(sample))
-	for range trainingSteps {
+	for step := 0; step < trainingSteps && ctx.Err() == nil; step++ {
 		w.eachRanking(p.points, sample, centers, children, origin, func(i int, scores []float32) {
 			labels[i] = int32(simd.ArgMin(scores))
 		})
@@ -134,8 +134,8 @@ func (p *cells) assign(c *crew, centers simd.Rows, candidates func(w *worker, ce
 
 // reassign is a step of Lloyd's algorithm among nearby cells. It empties those that are too small.
 func (p *cells) reassign(c *crew) {
-	least := min(minCell, len(p.members.items)/p.members.len())
-	kept := slices.DeleteFunc(sequence(p.members.len()), func(cell int32) bool { return len(p.members.of(cell)) < max(least, 1) })
+	least := min(minCell, slices.Max(p.members.sizes()))
+	kept := slices.DeleteFunc(sequence(p.members.len()), func(cell int32) bool { return len(p.members.of(cell)) < least })
 	p.assign(c, p.centers, func(w *worker, cell int32) []int32 {
 		return w.nearest(p.centers.Row(cell), p.centers, kept, lloydReach)
 	})
@@ -153,8 +153,6 @@ func (p *cells) chop(size int) {
 	}
 	p.centers, p.members = centers, groupBy(p.cellOf, len(pieces))
 }
-
-var meanSample = 128
 
 func (p *cells) recenter(c *crew) {
 	c.each(p.members.len(), func(w *worker, cell int) {

@@ -11,15 +11,15 @@ import (
 	"github.com/eigencut/eigencut/internal/knn/internal/simd"
 )
 
-// copyGroups gather equal points. Only the first of each group is searched, since the
-// others would crowd the true neighbors out of every list and make the local scale zero.
-type copyGroups struct {
-	distinct []int32 // the first of each group, ascending; a point without a place is in no group
+// copies says which points are equal. Only the first of them is searched, since the others
+// would crowd the true neighbors out of every list and make the local scale zero.
+type copies struct {
+	first    []int32 // by point; noGroup for a point without a place
+	distinct []int32 // the points that are their own first, ascending
 	repeated int
-	grouping // by first point
 }
 
-func groupCopies(team *parallel.Team, rows simd.Rows, metric Metric) copyGroups {
+func findCopies(team *parallel.Team, rows simd.Rows, metric Metric) copies {
 	n, seed := rows.Len(), maphash.MakeSeed()
 	hashes, first := make([]uint32, n), make([]int32, n)
 	team.For(n, rowGrain(rows.Width), func(_, lo, hi int) {
@@ -32,7 +32,7 @@ func groupCopies(team *parallel.Team, rows simd.Rows, metric Metric) copyGroups 
 		}
 	})
 
-	g := copyGroups{distinct: make([]int32, 0, n)}
+	g := copies{first: first, distinct: make([]int32, 0, n)}
 	table := huge.Make[int32](2 << bits.Len(uint(n))) // of point + 1, by open addressing
 	mask, grain := uint32(len(table)-1), rowGrain(rows.Width)
 	for lo := 0; lo < n; lo += grain {
@@ -57,6 +57,21 @@ func groupCopies(team *parallel.Team, rows simd.Rows, metric Metric) copyGroups 
 			first[i] = table[slot] - 1
 		}
 	}
-	g.grouping = groupBy(first, n)
 	return g
+}
+
+// groups lists the copies of each distinct point, itself first, with the groups in this order.
+func (c copies) groups(order []int32) grouping {
+	labels := make([]int32, len(c.first))
+	for position, point := range order {
+		labels[point] = int32(position)
+	}
+	for point, first := range c.first {
+		if first == noGroup {
+			labels[point] = noGroup
+		} else {
+			labels[point] = labels[first]
+		}
+	}
+	return groupBy(labels, len(order))
 }

@@ -83,18 +83,20 @@ func plainNearest(p Points, query []float32, skip int32, k int, metric Metric) (
 	return best
 }
 
-// graphRecallOf is the share of the true neighbors of some points to which the graph joins them.
+// graphRecallOf is the share of the true neighbors of some points to which the graph joins them. Ties count alike.
 func graphRecallOf(g *graph.Graph, p Points, k int, metric Metric) float64 {
 	const samples = 150
 	rng, found := rand.New(rand.NewPCG(1, 2)), 0
 	for range samples {
 		row := rng.IntN(p.Len())
-		u := g.Node[row]
-		for _, want := range plainNearest(p, p.rows().Row(u), u, k, metric) {
-			if slices.ContainsFunc(g.Neighbors(row), func(v int32) bool { return g.Node[v] == want.point }) {
-				found++
+		point := p.rows().Row(g.Node[row])
+		radius, within := plainNearest(p, point, g.Node[row], k, metric)[k-1].distance, 0
+		for _, v := range g.Neighbors(row) {
+			if plainDistance(point, p.rows().Row(g.Node[v]), metric) <= radius {
+				within++
 			}
 		}
+		found += min(within, k)
 	}
 	return float64(found) / float64(samples*k)
 }

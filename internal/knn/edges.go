@@ -2,7 +2,6 @@ package knn
 
 import (
 	"math"
-	"slices"
 
 	"github.com/eigencut/eigencut/internal/engine/graph"
 	"github.com/eigencut/eigencut/internal/engine/parallel"
@@ -13,6 +12,8 @@ const (
 	scaleRank = 3
 	// minWeight keeps an outlier's edges, whose weights would round to zero.
 	minWeight = 1e-6
+	// copyLinks is the number of edges from a copy to earlier ones.
+	copyLinks = 3
 )
 
 // localScale is the distance to the third neighbor that is not the point itself, or to the last. It is positive.
@@ -27,12 +28,11 @@ func localScale(list []neighbor) float32 {
 	return float32(math.Sqrt(float64(squared)))
 }
 
-// localScales has the scale of each group's first point, and zero for all other points.
-func localScales(team *parallel.Team, nearest lists, groups copyGroups) []float32 {
-	scales := make([]float32, groups.len())
-	team.For(len(groups.distinct), 4096, func(_, lo, hi int) {
-		for _, u := range groups.distinct[lo:hi] {
-			scales[u] = localScale(nearest.of(u))
+func localScales(team *parallel.Team, nearest lists) []float32 {
+	scales := make([]float32, len(nearest.entries)/nearest.k)
+	team.For(len(scales), 4096, func(_, lo, hi int) {
+		for u := lo; u < hi; u++ {
+			scales[u] = localScale(nearest.of(int32(u)))
 		}
 	})
 	return scales
@@ -53,27 +53,24 @@ func others(nearest lists, u int32) []neighbor {
 }
 
 // listEdges joins two points, once, if either is among the other's neighbors.
-// It goes cell by cell, where the neighbors' lists are in cache.
-func listEdges(team *parallel.Team, nearest lists, members grouping, groups copyGroups, scales []float32) []graph.Batch {
+// Its arguments go by position, and groups has the nodes at each.
+func listEdges(team *parallel.Team, nearest lists, groups grouping, scales []float32) []graph.Batch {
 	k := nearest.k - 1
 	grain := 1 + (1<<15)/k
-	batches := make([]graph.Batch, parallel.Chunks(len(members.items), grain))
-	team.For(len(members.items), grain, func(_, lo, hi int) {
-		room := 0
-		for _, u := range members.items[lo:hi] {
-			copies := len(groups.of(u))
-			room += copies*k + (copies-1)*copyLinks(k)
-		}
+	batches := make([]graph.Batch, parallel.Chunks(len(scales), grain))
+	team.For(len(scales), grain, func(_, lo, hi int) {
+		nodes := int(groups.start[hi] - groups.start[lo])
+		room := nodes*k + (nodes-(hi-lo))*copyLinks
 		e := edgeList{Ends: make([]int32, 0, 2*room), Weights: make([]float64, 0, room)}
-		for _, u := range members.items[lo:hi] {
+		for u := int32(lo); u < int32(hi); u++ {
 			own := groups.of(u)
-			e.joinCopies(own, copyLinks(k))
+			e.joinCopies(own)
 			for _, n := range others(nearest, u) {
-				v := n.point()
+				v := n.position()
 				far := groups.of(v)
 				// If each lists the other, the one with more copies makes the edges.
 				yields := len(far) > len(own) || len(far) == len(own) && v < u
-				if v == u || yields && slices.Contains(others(nearest, v), newNeighbor(n.squared(), u)) {
+				if v == u || yields && contains(others(nearest, v), newNeighbor(n.squared(), u)) {
 					continue
 				}
 				e.joinGroups(own, far, k, weight(n.squared(), scales[u], scales[v]))
@@ -84,9 +81,6 @@ func listEdges(team *parallel.Team, nearest lists, members grouping, groups copy
 	return batches
 }
 
-// copyLinks is the number of edges from a copy to earlier ones.
-func copyLinks(k int) int { return (k + 1) / 2 }
-
 type edgeList graph.Batch
 
 func (e *edgeList) add(u, v int32, weight float64) {
@@ -95,10 +89,12 @@ func (e *edgeList) add(u, v int32, weight float64) {
 }
 
 // joinCopies joins each copy to the first few. Unlike a chain or a ring, that has no cut to find, and unlike a clique it is small.
-func (e *edgeList) joinCopies(copies []int32, links int) {
+func (e *edgeList) joinCopies(copies []int32) {
+	// Two or three copies have fewer links. Those weigh more, to hold them together against their other edges.
+	weight := max(1, copyLinks/float64(len(copies)-1))
 	for i, u := range copies {
-		for _, v := range copies[:min(i, links)] {
-			e.add(u, v, 1)
+		for _, v := range copies[:min(i, copyLinks)] {
+			e.add(u, v, weight)
 		}
 	}
 }
@@ -106,7 +102,8 @@ func (e *edgeList) joinCopies(copies []int32, links int) {
 // joinGroups gives each of own an edge to one of far, but none of far more than k.
 // A heavily repeated point would otherwise make hubs of its neighbors.
 func (e *edgeList) joinGroups(own, far []int32, k int, weight float64) {
-	next := 0
+	// Pairing the copies in order would make a layer of all first copies, one of all second copies, and so on.
+	next := scatter(uint32(own[0]+1)*uint32(far[0]+1), len(far))
 	for _, u := range own[:min(len(own), k*len(far))] {
 		e.add(u, far[next], weight)
 		next++

@@ -1,5 +1,7 @@
 package knn
 
+import "slices"
+
 // noGroup is the label of an item that belongs nowhere.
 const noGroup = -1
 
@@ -33,6 +35,20 @@ func groupBy(labels []int32, groups int) grouping {
 func (g grouping) len() int { return len(g.start) - 1 }
 
 func (g grouping) of(label int32) []int32 { return g.items[g.start[label]:g.start[label+1]] }
+
+func (g grouping) sizes() []int {
+	sizes := make([]int, g.len())
+	for label := range sizes {
+		sizes[label] = int(g.start[label+1] - g.start[label])
+	}
+	return sizes
+}
+
+// labelAt is the group of items[place].
+func (g grouping) labelAt(place int32) int32 {
+	after, _ := slices.BinarySearch(g.start, place+1)
+	return int32(after - 1)
+}
 
 // A piece is a run of one group's items: the unit of parallel work.
 type piece struct {
@@ -69,8 +85,13 @@ func spreadSample(items []int32, count int) []int32 {
 	sample := make([]int32, count)
 	for i := range sample {
 		lo, hi := i*len(items)/count, (i+1)*len(items)/count
-		const golden = 0x9e3779b9 // 2³²/φ, whose multiples spread evenly
-		sample[i] = items[lo+int(uint64(uint32(i+1)*golden)*uint64(hi-lo)>>32)]
+		sample[i] = items[lo+scatter(uint32(i+1), hi-lo)]
 	}
 	return sample
+}
+
+// scatter maps a key to [0, n) by Fibonacci hashing.
+func scatter(key uint32, n int) int {
+	const golden = 0x9e3779b9 // 2³²/φ
+	return int(uint64(key*golden) * uint64(n) >> 32)
 }

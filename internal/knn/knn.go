@@ -112,22 +112,24 @@ func Build(ctx context.Context, points Points, opts Options) (*Result, error) {
 		if err := normalize(team, rows, opts.Metric, model.Factor); err != nil {
 			return err
 		}
-		groups := groupCopies(team, rows, opts.Metric)
-		result.Repeated, result.Zero = groups.repeated, rows.Len()-groups.repeated-len(groups.distinct)
+		same := findCopies(team, rows, opts.Metric)
+		result.Repeated, result.Zero = same.repeated, rows.Len()-same.repeated-len(same.distinct)
 		report.at(0.05)
 
 		c := newCrew(ctx, team, rows.Width)
-		file := newInvertedFile(c, rows, groups.distinct)
+		file := newInvertedFile(c, rows, same.distinct)
 		report.at(0.25)
 
 		// Each point finds itself too.
-		s := file.newSearch(c, rows, opts.Neighbors+1)
-		effort := s.chooseEffort(file.members, 1, graphRecall)
-		s.run(file.members, effort, report.between(0.3, 0.9))
-		result.Exact, result.Recall = effort.exact, effort.recall
+		s := file.newSearch(c, rows, file.members, opts.Neighbors+1)
+		result.Exact, result.Recall = file.exact, s.run(1, graphRecall, report.between(0.25, 0.9))
 
-		model.Scales = localScales(team, s.nearest, groups)
-		edges.Batches = listEdges(team, s.nearest, file.members, groups, model.Scales)
+		scales := localScales(team, s.nearest)
+		edges.Batches = listEdges(team, s.nearest, same.groups(file.members.items), scales)
+		model.Scales = make([]float32, rows.Len())
+		for position, point := range file.members.items {
+			model.Scales[point] = scales[position]
+		}
 		report.at(0.93)
 		return nil
 	})

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/eigencut/eigencut/internal/engine/graph"
+	"github.com/eigencut/eigencut/internal/engine/parallel"
 )
 
 func build(t testing.TB, p Points, k int, metric Metric) *Result {
@@ -159,6 +160,7 @@ func TestCopiesKeepTheEdgesOfTheirPoints(t *testing.T) {
 	want, _ := plainGraph(base, k, Euclidean)
 	for name, original := range map[string]func(i int32) int32{
 		"every point": func(i int32) int32 { return i % distinct },
+		"twice":       func(i int32) int32 { return min(i/2, distinct-1) },
 		"one point":   func(i int32) int32 { return min(i, distinct-1) },
 	} {
 		p := changed(gaussian(30*distinct, 3), func(i, j int, _ float32) float32 { return base.rows().Row(original(int32(i)))[j] })
@@ -172,6 +174,8 @@ func TestCopiesKeepTheEdgesOfTheirPoints(t *testing.T) {
 			ends, w := [2]int32{min(u, v), max(u, v)}, 1.0
 			if u != v {
 				joined[ends], w = true, want[ends]
+			} else if name == "twice" && u < distinct-1 {
+				w = 3
 			}
 			if !(math.Abs(e.Weight-w) <= 1e-3*w) {
 				t.Fatalf("%s: edge %+v should weigh %g", name, e, w)
@@ -260,5 +264,41 @@ func TestProgressAndCancellation(t *testing.T) {
 		if !slices.IsSorted(shares) || finished != (at > 1) || errors.Is(err, stop) == finished {
 			t.Errorf("canceled at %g: %v, after %v", at, err, shares)
 		}
+	}
+}
+
+// Allocations bound the memory that is live. They are the same in every run, which the peak is not.
+func TestBuildAllocatesWithinItsBound(t *testing.T) {
+	for _, size := range []Size{{3000, 300, 5}, {MaxExact + 1, 200, 3}} {
+		p := clouds(size.Points, size.Dimensions, 10, 4, 1)
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		if _, err := Build(t.Context(), p, Options{Neighbors: size.Neighbors, Metric: Euclidean}); err != nil {
+			t.Fatal(err)
+		}
+		runtime.ReadMemStats(&after)
+		if used := int64(after.TotalAlloc-before.TotalAlloc) + 4*int64(len(p.Values)); used > size.BuildBytes() {
+			t.Errorf("%+v took %d bytes, of a bound of %d", size, used, size.BuildBytes())
+		}
+	}
+}
+
+// A point of the shell finds all the core's cells nearer than some of the shell's that hold its neighbors.
+func TestNeighborsBeyondADenseCore(t *testing.T) {
+	const core, shell, aim = 16_000, 8000, 0.995
+	rows := changed(gaussian(core+shell, 14), func(_, _ int, x float32) float32 { return 1e-3 * x }).rows()
+	for i := range int32(shell) {
+		toUnitLength(rows.Row(core + i))
+	}
+	err := parallel.Run(t.Context(), func(team *parallel.Team) error {
+		c := newCrew(t.Context(), team, rows.Width)
+		file := newInvertedFile(c, rows, sequence(core+shell))
+		if recall := file.newSearch(c, rows, file.members, 11).run(1, aim, nil); recall < aim-tolerance {
+			t.Errorf("recall = %.3f, want %g", recall, aim)
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
 	}
 }

@@ -15,17 +15,17 @@ type Size struct {
 // ModelBytes is the memory that a Model holds, its points included.
 func (s Size) ModelBytes() int64 { return 4 * int64(s.Points) * int64(s.Dimensions+1) }
 
-// Graph bounds the shape of the graph. Points without repeats give about three quarters of these edges.
+// Graph bounds the shape of the graph. Points without repeats give about 0.8·Neighbors edges each.
 func (s Size) Graph() graph.Shape {
 	n, k := int64(s.Points), int64(s.Neighbors)
-	return graph.Shape{Nodes: s.Points, Edges: min(n*(k+int64(copyLinks(s.Neighbors))), n*(n-1)/2), Weighted: true}
+	return graph.Shape{Nodes: s.Points, Edges: min(n*(k+copyLinks), n*(n-1)/2), Weighted: true}
 }
 
 // BuildBytes bounds the memory that is live at the peak of Build, the points and the result included.
 func (s Size) BuildBytes() int64 {
 	const edgeBytes, groupBytes = 16, 36
 	n := int64(s.Points)
-	edges := edgeBytes * n * int64(s.Neighbors+copyLinks(s.Neighbors))
+	edges := edgeBytes * n * int64(s.Neighbors+copyLinks)
 	searching := groupBytes*n + s.IndexBytes() + s.workBytes(s.Points)
 	return s.ModelBytes() + edges + max(searching, s.Graph().BuildBytes())
 }
@@ -53,8 +53,8 @@ func (s Size) workBytes(queries int) int64 {
 func (s Size) cells() int { return 1 + s.Points/minCell + s.Points/maxCell(0) }
 
 func (s Size) scratchBytes() int64 {
-	columns := int64(max(s.cells(), maxCell(s.Points)))
-	const columnBytes = 4*simd.Tile + 12*simd.Tile + maxPiece/8 + 32 // scores, pending pairs, probers and lists of cells
+	columns := int64(max(s.cells(), min(simd.Columns(s.Points), maxCell(s.Points))))
+	const columnBytes = 4*simd.Tile + 20*simd.Tile + 2*maxPiece/8 + 32 // scores, pending pairs, probes and lists of cells
 	centers := 4 * int64(simd.BlockWords(s.cells(), s.Dimensions))
 	batch := int64(simd.Padded(s.Dimensions)) * (simd.Batch + 8)
 	return int64(runtime.GOMAXPROCS(0)) * (columns*columnBytes + centers + batch)

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/eigencut/eigencut/internal/engine/parallel"
+	"github.com/eigencut/eigencut/internal/knn/internal/simd"
 )
 
 // A Model is all that must be stored to join new points to a graph.
@@ -25,7 +26,7 @@ type Index struct {
 	file  *invertedFile
 }
 
-// NewIndex takes about a third of the time of Build. It shares the model's memory.
+// NewIndex takes about a fifth of the time of Build. It shares the model's memory.
 func NewIndex(ctx context.Context, m Model) (*Index, error) {
 	if err := errors.Join(m.Points.check(), Options{Neighbors: m.Neighbors, Metric: m.Metric}.check()); err != nil {
 		return nil, err
@@ -66,12 +67,12 @@ func (x *Index) Search(ctx context.Context, points Points) ([][]Neighbor, error)
 		if err := normalize(team, queries, m.Metric, m.Factor); err != nil {
 			return err
 		}
-		s := x.file.newSearch(newCrew(ctx, team, queries.Width), queries, m.Neighbors)
-		homes := s.findHomes(m.Metric)
-		s.run(homes, s.chooseEffort(homes, 0, newPointRecall), nil)
-		team.For(len(homes.items), 1024, func(_, lo, hi int) {
-			for _, query := range homes.items[lo:hi] {
-				edges[query] = m.edges(s.nearest.of(query))
+		c := newCrew(ctx, team, queries.Width)
+		s := x.file.newSearch(c, queries, x.findHomes(c, queries), m.Neighbors)
+		s.run(0, newPointRecall, nil)
+		team.For(len(s.rowOf), 1024, func(_, lo, hi int) {
+			for query := lo; query < hi; query++ {
+				edges[s.rowOf[query]] = x.edges(s.nearest.of(int32(query)))
 			}
 		})
 		return nil
@@ -83,22 +84,23 @@ func (x *Index) Search(ctx context.Context, points Points) ([][]Neighbor, error)
 }
 
 // findHomes groups the queries that have a place by the nearest center.
-func (s *search) findHomes(metric Metric) grouping {
-	homeOf := make([]int32, s.queries.Len())
-	s.crew.each(len(homeOf), func(w *worker, query int) {
+func (x *Index) findHomes(c *crew, queries simd.Rows) grouping {
+	homeOf := make([]int32, queries.Len())
+	c.each(len(homeOf), func(w *worker, query int) {
 		homeOf[query] = noGroup
-		if row := s.queries.Row(int32(query)); hasPlace(row, metric) {
-			homeOf[query] = w.nearest(row, s.centers, s.all, 1)[0]
+		if row := queries.Row(int32(query)); hasPlace(row, x.model.Metric) {
+			homeOf[query] = w.nearest(row, x.file.centers, x.file.all, 1)[0]
 		}
 	})
-	return groupBy(homeOf, len(s.all))
+	return groupBy(homeOf, len(x.file.all))
 }
 
-func (m *Model) edges(list []neighbor) []Neighbor {
+func (x *Index) edges(list []neighbor) []Neighbor {
 	edges, scale := make([]Neighbor, 0, len(list)), localScale(list)
 	for _, n := range list {
 		if n != vacant {
-			edges = append(edges, Neighbor{Node: n.point(), Weight: weight(n.squared(), scale, m.Scales[n.point()])})
+			node := x.file.members.items[n.position()]
+			edges = append(edges, Neighbor{Node: node, Weight: weight(n.squared(), scale, x.model.Scales[node])})
 		}
 	}
 	return edges

@@ -29,10 +29,11 @@ type worker struct {
 	from     []int32
 	near     []int32
 	kept     []int32
-	// Pairs of a query and a target that await their exact distance.
-	queries, targets []int32
-	// probers has a bit for each query of a piece, for each cell in reach.
-	probers []uint64
+	rows     []int32
+	pending  pairs
+	accepted int // candidates that entered a list
+	// These have a bit for each query of a piece, for each cell in reach.
+	wanted, scanned []uint64
 	// The last cutoffs, as guesses for the next.
 	seedCutoff, probeCutoff float32
 }

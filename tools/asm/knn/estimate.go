@@ -1,6 +1,8 @@
 package main
 
 import (
+	"fmt"
+
 	. "github.com/mmcloughlin/avo/build" //nolint:staticcheck // instructions read as assembly
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -29,9 +31,11 @@ var avx2 = instructionSet{"AVX2", 2, 32, YMM, func() func(sum, a reg.VecVirtual,
 	}
 }}
 
-var vnni = instructionSet{"VNNI", 8, 64, ZMM, func() func(sum, a reg.VecVirtual, b operand.Op) {
-	return func(sum, a reg.VecVirtual, b operand.Op) { VPDPBUSD(b, a, sum) }
-}}
+func vnni(queries int) instructionSet {
+	return instructionSet{"VNNI", queries, 64, ZMM, func() func(sum, a reg.VecVirtual, b operand.Op) {
+		return func(sum, a reg.VecVirtual, b operand.Op) { VPDPBUSD(b, a, sum) }
+	}}
+}
 
 func (set instructionSet) broadcast(from operand.Mem) reg.VecVirtual {
 	v := set.register()
@@ -55,7 +59,8 @@ func strided(first, fifth, stride, triple reg.Register, row int) operand.Mem {
 }
 
 func estimate(set instructionSet) {
-	function("estimate"+set.name, "func(scores *float32, scoreBytes int, codes *uint8, stride int, terms *float32, panel *uint32, words int)")
+	function(fmt.Sprint("estimate", set.queries, set.name),
+		"func(scores *float32, scoreBytes int, codes *uint8, stride int, terms *float32, panel *uint32, words int)")
 	panel, terms, stride, triple := argument("panel"), argument("terms"), argument("stride"), GP64()
 	LEAQ(indexed(stride, stride, 2), triple)
 	multiplyAdd := set.multiplier()
@@ -77,6 +82,8 @@ func estimate(set instructionSet) {
 		LEAQ(indexed(first, stride, 4), fifth)
 		loop("words", address("words"), 1, func(reg.GPVirtual) {
 			targets := set.line(panel, 0)
+			PREFETCHT0(at(panel).Offset(16 * lineBytes))
+			PREFETCHT0(at(panel).Offset(16*lineBytes + 64))
 			for q := range sums {
 				query := set.broadcast(strided(first, fifth, stride, triple, q))
 				for p, target := range targets {

@@ -42,11 +42,13 @@ func encode(c *Codes, from Rows, rows []int32, origin []float32, slack float32, 
 func estimate(scores []float32, c *Codes, first, count int, b Block) {
 	columns := len(scores) / Tile
 	switch {
+	case hasVNNI && count <= 4:
+		estimate4VNNI(&scores[0], 4*columns, &c.codes[first*c.stride], c.stride, &c.terms[first].norm, &b.data[0], words(c.width))
 	case hasVNNI:
-		estimateVNNI(&scores[0], 4*columns, &c.codes[first*c.stride], c.stride, &c.terms[first].norm, &b.data[0], words(c.width))
+		estimate8VNNI(&scores[0], 4*columns, &c.codes[first*c.stride], c.stride, &c.terms[first].norm, &b.data[0], words(c.width))
 	case hasAVX2:
 		for q := first; q < first+count; q += 2 {
-			estimateAVX2(&scores[(q-first)*columns], 4*columns, &c.codes[q*c.stride], c.stride, &c.terms[q].norm, &b.data[0], words(c.width))
+			estimate2AVX2(&scores[(q-first)*columns], 4*columns, &c.codes[q*c.stride], c.stride, &c.terms[q].norm, &b.data[0], words(c.width))
 		}
 	default:
 		estimateGo(scores, c, first, count, b)

@@ -14,10 +14,13 @@ func accumulateAVX2(sum *float32, origin *float32, values *float32, rows *int32,
 func encodeAVX2(codes *uint8, terms *float32, residual *float32, origin *float32, values *float32, rows *int32, n int, rowBytes int, mask *int32, stride int, slack float32, bias int32)
 
 //go:noescape
-func estimateAVX2(scores *float32, scoreBytes int, codes *uint8, stride int, terms *float32, panel *uint32, words int)
+func estimate2AVX2(scores *float32, scoreBytes int, codes *uint8, stride int, terms *float32, panel *uint32, words int)
 
 //go:noescape
-func estimateVNNI(scores *float32, scoreBytes int, codes *uint8, stride int, terms *float32, panel *uint32, words int)
+func estimate4VNNI(scores *float32, scoreBytes int, codes *uint8, stride int, terms *float32, panel *uint32, words int)
+
+//go:noescape
+func estimate8VNNI(scores *float32, scoreBytes int, codes *uint8, stride int, terms *float32, panel *uint32, words int)
 
 //go:noescape
 func countAVX2(scores *float32, n int, limit float32) int

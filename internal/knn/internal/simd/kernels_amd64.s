@@ -305,9 +305,9 @@ rowsDone:
 	VZEROUPPER
 	RET
 
-// func estimateAVX2(scores *float32, scoreBytes int, codes *uint8, stride int, terms *float32, panel *uint32, words int)
-// Requires: AVX, AVX2
-TEXT ·estimateAVX2(SB), NOSPLIT, $0-56
+// func estimate2AVX2(scores *float32, scoreBytes int, codes *uint8, stride int, terms *float32, panel *uint32, words int)
+// Requires: AVX, AVX2, MMX+
+TEXT ·estimate2AVX2(SB), NOSPLIT, $0-56
 	MOVQ         panel+40(FP), AX
 	MOVQ         terms+32(FP), CX
 	MOVQ         stride+24(FP), DX
@@ -347,6 +347,8 @@ words:
 	VMOVUPS      32(AX), Y10
 	VMOVUPS      64(AX), Y11
 	VMOVUPS      96(AX), Y12
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
 	VBROADCASTSS (DI), Y13
 	VPMADDUBSW   Y9, Y13, Y14
 	VPMADDWD     Y0, Y14, Y14
@@ -447,9 +449,142 @@ panelsDone:
 	VZEROUPPER
 	RET
 
-// func estimateVNNI(scores *float32, scoreBytes int, codes *uint8, stride int, terms *float32, panel *uint32, words int)
-// Requires: AVX, AVX512F, AVX512VNNI
-TEXT ·estimateVNNI(SB), NOSPLIT, $0-56
+// func estimate4VNNI(scores *float32, scoreBytes int, codes *uint8, stride int, terms *float32, panel *uint32, words int)
+// Requires: AVX, AVX512F, AVX512VNNI, MMX+
+TEXT ·estimate4VNNI(SB), NOSPLIT, $0-56
+	MOVQ panel+40(FP), AX
+	MOVQ terms+32(FP), CX
+	MOVQ stride+24(FP), DX
+	LEAQ (DX)(DX*2), BX
+	XORQ SI, SI
+	CMPQ SI, scoreBytes+8(FP)
+	JGE  panelsDone
+
+panels:
+	VMOVUPS      256(AX), Z0
+	VMOVUPS      320(AX), Z1
+	VBROADCASTSS 8(CX), Z2
+	VPADDD       Z0, Z2, Z3
+	VPADDD       Z1, Z2, Z2
+	VBROADCASTSS 20(CX), Z4
+	VPADDD       Z0, Z4, Z5
+	VPADDD       Z1, Z4, Z4
+	VBROADCASTSS 32(CX), Z6
+	VPADDD       Z0, Z6, Z7
+	VPADDD       Z1, Z6, Z6
+	VBROADCASTSS 44(CX), Z8
+	VPADDD       Z0, Z8, Z0
+	VPADDD       Z1, Z8, Z1
+	MOVQ         codes+16(FP), R8
+	MOVQ         AX, DI
+	ADDQ         $0x00000180, AX
+	LEAQ         (R8)(DX*4), R9
+	XORQ         R10, R10
+	CMPQ         R10, words+48(FP)
+	JGE          wordsDone
+
+words:
+	VMOVUPS      (AX), Z8
+	VMOVUPS      64(AX), Z9
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
+	VBROADCASTSS (R8), Z10
+	VPDPBUSD     Z8, Z10, Z3
+	VPDPBUSD     Z9, Z10, Z2
+	VBROADCASTSS (R8)(DX*1), Z10
+	VPDPBUSD     Z8, Z10, Z5
+	VPDPBUSD     Z9, Z10, Z4
+	VBROADCASTSS (R8)(DX*2), Z10
+	VPDPBUSD     Z8, Z10, Z7
+	VPDPBUSD     Z9, Z10, Z6
+	VBROADCASTSS (R8)(BX*1), Z10
+	VPDPBUSD     Z8, Z10, Z0
+	VPDPBUSD     Z9, Z10, Z1
+	ADDQ         $0x00000080, AX
+	ADDQ         $0x00000004, R8
+	ADDQ         $0x00000004, R9
+	ADDQ         $0x00000001, R10
+	CMPQ         R10, words+48(FP)
+	JL           words
+
+wordsDone:
+	MOVQ         scores+0(FP), R8
+	ADDQ         SI, R8
+	VBROADCASTSS (CX), Z8
+	VBROADCASTSS 4(CX), Z9
+	VADDPS       Z9, Z9, Z9
+	VCVTDQ2PS    Z3, Z3
+	VMULPS       128(DI), Z3, Z3
+	VMULPS       Z9, Z3, Z3
+	VADDPS       (DI), Z8, Z10
+	VSUBPS       Z3, Z10, Z3
+	VMOVUPS      Z3, (R8)
+	VCVTDQ2PS    Z2, Z2
+	VMULPS       192(DI), Z2, Z2
+	VMULPS       Z9, Z2, Z2
+	VADDPS       64(DI), Z8, Z3
+	VSUBPS       Z2, Z3, Z2
+	VMOVUPS      Z2, 64(R8)
+	ADDQ         scoreBytes+8(FP), R8
+	VBROADCASTSS 12(CX), Z2
+	VBROADCASTSS 16(CX), Z3
+	VADDPS       Z3, Z3, Z3
+	VCVTDQ2PS    Z5, Z5
+	VMULPS       128(DI), Z5, Z5
+	VMULPS       Z3, Z5, Z5
+	VADDPS       (DI), Z2, Z8
+	VSUBPS       Z5, Z8, Z5
+	VMOVUPS      Z5, (R8)
+	VCVTDQ2PS    Z4, Z4
+	VMULPS       192(DI), Z4, Z4
+	VMULPS       Z3, Z4, Z4
+	VADDPS       64(DI), Z2, Z2
+	VSUBPS       Z4, Z2, Z4
+	VMOVUPS      Z4, 64(R8)
+	ADDQ         scoreBytes+8(FP), R8
+	VBROADCASTSS 24(CX), Z2
+	VBROADCASTSS 28(CX), Z3
+	VADDPS       Z3, Z3, Z3
+	VCVTDQ2PS    Z7, Z7
+	VMULPS       128(DI), Z7, Z7
+	VMULPS       Z3, Z7, Z7
+	VADDPS       (DI), Z2, Z4
+	VSUBPS       Z7, Z4, Z7
+	VMOVUPS      Z7, (R8)
+	VCVTDQ2PS    Z6, Z6
+	VMULPS       192(DI), Z6, Z6
+	VMULPS       Z3, Z6, Z6
+	VADDPS       64(DI), Z2, Z2
+	VSUBPS       Z6, Z2, Z6
+	VMOVUPS      Z6, 64(R8)
+	ADDQ         scoreBytes+8(FP), R8
+	VBROADCASTSS 36(CX), Z2
+	VBROADCASTSS 40(CX), Z3
+	VADDPS       Z3, Z3, Z3
+	VCVTDQ2PS    Z0, Z0
+	VMULPS       128(DI), Z0, Z0
+	VMULPS       Z3, Z0, Z0
+	VADDPS       (DI), Z2, Z4
+	VSUBPS       Z0, Z4, Z0
+	VMOVUPS      Z0, (R8)
+	VCVTDQ2PS    Z1, Z1
+	VMULPS       192(DI), Z1, Z1
+	VMULPS       Z3, Z1, Z1
+	VADDPS       64(DI), Z2, Z0
+	VSUBPS       Z1, Z0, Z1
+	VMOVUPS      Z1, 64(R8)
+	ADDQ         scoreBytes+8(FP), R8
+	ADDQ         $0x00000080, SI
+	CMPQ         SI, scoreBytes+8(FP)
+	JL           panels
+
+panelsDone:
+	VZEROUPPER
+	RET
+
+// func estimate8VNNI(scores *float32, scoreBytes int, codes *uint8, stride int, terms *float32, panel *uint32, words int)
+// Requires: AVX, AVX512F, AVX512VNNI, MMX+
+TEXT ·estimate8VNNI(SB), NOSPLIT, $0-56
 	MOVQ panel+40(FP), AX
 	MOVQ terms+32(FP), CX
 	MOVQ stride+24(FP), DX
@@ -496,6 +631,8 @@ panels:
 words:
 	VMOVUPS      (AX), Z16
 	VMOVUPS      64(AX), Z17
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
 	VBROADCASTSS (R8), Z18
 	VPDPBUSD     Z16, Z18, Z3
 	VPDPBUSD     Z17, Z18, Z2
