@@ -326,3 +326,11 @@ func TestAnalyze(t *testing.T) {
 	s.send(analyze, `{"model": null}`).is(400)
 	s.send(analyze, `{"model": {"nodes": 10}, "tua": 1}`).refuses(400, "unknown_option", `"tau"`)
 }
+
+func TestTitleGoesWithAGraphAndItsJobs(t *testing.T) {
+	s := newSite(t)
+	stored := decode[graphView](s.send("POST /v1/graphs?title=caf%C3%A9.csv", cliques).is(201))
+	job := s.job(s.run("k=2", fmt.Sprintf(`{"graph": %q}`, stored.ID)))
+	same(t, "titles", stored.Title+" "+job.Graph.Title, "café.csv café.csv")
+	s.send("POST /v1/graphs?title=a%0Ab", cliques).refuses(400, "invalid_request", "title")
+}

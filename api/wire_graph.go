@@ -43,7 +43,7 @@ func viewInfo(info *dataset.Info, model *planted.Summary) *graphView {
 
 func viewGraph(g *store.Graph) *graphView {
 	view := viewInfo(&g.Info, g.Model)
-	view.ID = g.ID
+	view.ID, view.Title = g.ID, g.Title
 	view.CreatedAt, view.ExpiresAt = g.CreatedAt.UTC(), g.ExpiresAt.UTC()
 	return view
 }

@@ -73,7 +73,7 @@ func (t Tenant) createGraph(ctx context.Context, id string, sub Submission) (g s
 	}
 	outline, now := pipeline.OutlineOf(data), time.Now()
 	g = store.Graph{
-		ID: id, Tenant: t.name, Fingerprint: sub.fingerprint(),
+		ID: id, Tenant: t.name, Title: sub.Title, Fingerprint: sub.fingerprint(),
 		Info: data.Info, Model: model, Components: outline.Components, NameBytes: outline.NameBytes,
 		Data:      blobs.NewRef(data.Bytes()),
 		CreatedAt: now, ExpiresAt: now.Add(sub.TTL),

@@ -142,7 +142,7 @@ func (t Tenant) resolveGraph(d *draft, sub Submission) (pipeline.Outline, error)
 			return pipeline.Outline{}, unknownInput("graph", sub.GraphID)
 		}
 		d.job.GraphID, d.job.GraphKey, d.job.Input = g.ID, g.Data.Key, g.Data
-		d.job.Graph, d.job.Model = new(g.Info), g.Model
+		d.job.Graph, d.job.Model, d.job.GraphTitle = new(g.Info), g.Model, g.Title
 		return outlineOf(g), nil
 	}
 	d.source = pipeline.Source{Dataset: sub.Dataset, Model: sub.Model}

@@ -1,10 +1,5 @@
 package table
 
-import (
-	"math"
-	"strconv"
-)
-
 // An ID names a node: by Number if that is 0 or more, and otherwise by Text.
 // Text formats write both kinds as text. A typed format can keep the numbers.
 type ID struct {
@@ -72,55 +67,4 @@ func IDLists[R any](name string, value func(R) []ID) Column[R] {
 // Vectors is a column of lists of one width. CSV spreads it over the columns x1, x2 and so on.
 func Vectors[R any](name string, width int, value func(R) []float32) Column[R] {
 	return Column[R]{name: name, kind: vectorKind, vector: value, width: width}
-}
-
-// probabilitySteps gives a probability four decimals.
-const probabilitySteps = 10_000
-
-func stepsOf(p float32) int {
-	if !(p > 0) {
-		return 0
-	}
-	return int(min(float64(p), 1)*probabilitySteps + 0.5)
-}
-
-// RoundProbability returns a probability as a table shows it.
-func RoundProbability(p float32) float64 { return float64(stepsOf(p)) / probabilitySteps }
-
-// appendProbability drops trailing zeros. It is several times as fast as strconv, and every row of labels has one.
-func appendProbability(dst []byte, p float32) []byte {
-	steps := stepsOf(p)
-	dst = append(dst, '0'+byte(steps/probabilitySteps))
-	fraction := steps % probabilitySteps
-	if fraction > 0 {
-		dst = append(dst, '.')
-	}
-	for fraction > 0 {
-		fraction *= 10
-		dst = append(dst, '0'+byte(fraction/probabilitySteps))
-		fraction %= probabilitySteps
-	}
-	return dst
-}
-
-// appendFloat writes the shortest text that reads back as the same number, and nothing for NaN.
-func appendFloat(dst []byte, value float64) []byte {
-	switch {
-	case math.IsNaN(value):
-		return dst
-	case math.Abs(value) < 1<<53 && value == math.Trunc(value):
-		return strconv.AppendInt(dst, int64(value), 10)
-	}
-	return strconv.AppendFloat(dst, value, 'g', -1, 64)
-}
-
-// appendVector puts commas between the numbers.
-func appendVector(dst []byte, vector []float32) []byte {
-	for i, value := range vector {
-		if i > 0 {
-			dst = append(dst, ',')
-		}
-		dst = strconv.AppendFloat(dst, float64(value), 'g', -1, 32)
-	}
-	return dst
 }

@@ -30,7 +30,7 @@ func (t *typedTable[R]) csvEncoder(exact bool) textEncoder[R] {
 func appendCSVCell[R any](dst []byte, column *Column[R], row R, exact bool) []byte {
 	switch column.kind {
 	case intKind:
-		return strconv.AppendInt(dst, column.integer(row), 10)
+		return appendInt(dst, column.integer(row))
 	case floatKind:
 		return appendFloat(dst, column.float(row))
 	case probabilityKind:
@@ -51,7 +51,7 @@ func appendCSVCell[R any](dst []byte, column *Column[R], row R, exact bool) []by
 
 func appendCSVID(dst []byte, id ID, exact bool) []byte {
 	if id.Number >= 0 {
-		return strconv.AppendInt(dst, id.Number, 10)
+		return appendInt(dst, id.Number)
 	}
 	return appendCSVText(dst, id.Text, exact)
 }

@@ -6,7 +6,6 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
-	"strconv"
 )
 
 // An UnfitError reports a table that a format cannot hold.
@@ -114,7 +113,7 @@ func appendXMLData[R any](before []byte, column *Column[R], row R) []byte {
 func appendXMLCell[R any](dst []byte, column *Column[R], row R) []byte {
 	switch column.kind {
 	case intKind:
-		return strconv.AppendInt(dst, column.integer(row), 10)
+		return appendInt(dst, column.integer(row))
 	case floatKind:
 		return appendFloat(dst, column.float(row))
 	case probabilityKind:
@@ -124,7 +123,7 @@ func appendXMLCell[R any](dst []byte, column *Column[R], row R) []byte {
 	}
 	id := column.id(row)
 	if id.Number >= 0 {
-		return strconv.AppendInt(dst, id.Number, 10)
+		return appendInt(dst, id.Number)
 	}
 	return appendXMLText(dst, id.Text)
 }

@@ -2,7 +2,6 @@ package table
 
 import (
 	"math"
-	"strconv"
 )
 
 func (t *typedTable[R]) jsonEncoder() textEncoder[R] {
@@ -41,7 +40,7 @@ func appendJSONCell[R any](before []byte, prefix string, column *Column[R], row 
 	dst := append(before, prefix...)
 	switch column.kind {
 	case intKind:
-		return strconv.AppendInt(dst, column.integer(row), 10)
+		return appendInt(dst, column.integer(row))
 	case floatKind:
 		if value := column.float(row); !math.IsNaN(value) {
 			return appendFloat(dst, value)
@@ -73,7 +72,7 @@ func appendJSONIDs(dst []byte, ids []ID) []byte {
 
 func appendJSONID(dst []byte, id ID) []byte {
 	if id.Number >= 0 {
-		return append(strconv.AppendInt(append(dst, '"'), id.Number, 10), '"')
+		return append(appendInt(append(dst, '"'), id.Number), '"')
 	}
 	return appendJSONText(dst, id.Text)
 }

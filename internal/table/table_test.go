@@ -122,7 +122,14 @@ func TestRowsKeepTheirOrderAndTheirBuffers(t *testing.T) {
 	}
 }
 
-func TestProbabilitiesAgreeWithStrconv(t *testing.T) {
+func TestNumbersAgreeWithStrconv(t *testing.T) {
+	for power := int64(1); power < 1e12; power *= 10 {
+		for _, number := range []int64{-power, power - 1, power, 7*power + 3, 1234567890123 % power} {
+			if got := string(appendInt([]byte("x"), number)); got != "x"+strconv.FormatInt(number, 10) {
+				t.Errorf("%d is written as %s", number, got)
+			}
+		}
+	}
 	for step := range 3*probabilitySteps + 1 {
 		p := float32(step) / (3 * probabilitySteps)
 		if got, want := string(appendProbability(nil, p)), strconv.FormatFloat(RoundProbability(p), 'f', -1, 64); got != want {

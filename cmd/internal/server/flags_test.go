@@ -1,4 +1,4 @@
-package main
+package server
 
 import (
 	"strings"
@@ -34,7 +34,7 @@ func TestBadFlagsAreExplained(t *testing.T) {
 }
 
 func TestSizes(t *testing.T) {
-	for text, want := range map[string]byteSize{"1000": 1000, "4GB": 4e9, "4Gi": 4 << 30, "512 MiB": 512 << 20, "0.5t": 5e11, "0": 0, "-1": 0, "1e30": 0} {
+	for text, want := range map[string]byteSize{"1000": 1000, "4GB": 4e9, "4Gi": 4 << 30, "512 MiB": 512 << 20, "0.5t": 5e11, "0": 0, "-1": 0, "1e30": 0, "1,5GB": 0} {
 		var got byteSize
 		if err := got.UnmarshalText([]byte(text)); got != want || (err != nil) != (want == 0) {
 			t.Errorf("%q = %d, %v; want %d", text, got, err, want)

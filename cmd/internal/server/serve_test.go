@@ -1,4 +1,4 @@
-package main
+package server
 
 import (
 	"context"
@@ -28,7 +28,7 @@ const (
 
 func parse(args ...string) (*flags, error) {
 	var f flags
-	_, err := newParser(&f).Parse(args)
+	_, err := newParser(&f, "eigencut", "test").Parse(args)
 	return &f, err
 }
 
@@ -52,7 +52,7 @@ func launch(t *testing.T, args ...string) *node {
 	core, logs := observer.New(zap.InfoLevel)
 	ctx, signal := context.WithCancel(t.Context())
 	ended := make(chan error, 1)
-	go func() { ended <- serve(ctx, f, zap.New(core)) }()
+	go func() { ended <- serve(ctx, f, "test", zap.New(core)) }()
 	n := &node{
 		t: t, flags: new(*f), logs: logs, signal: signal, wait: sync.OnceValue(func() error { return <-ended }),
 		client: &http.Client{Timeout: hang, Transport: &http.Transport{DisableKeepAlives: true}},
@@ -264,4 +264,15 @@ func TestStartFailsWithTheFlagToBlame(t *testing.T) {
 			t.Errorf("%s gives %v", args, n.wait())
 		}
 	}
+}
+
+func TestOperatorMustBeATenant(t *testing.T) {
+	tokens := "--token-file=" + writeFile(t, []byte("ops "+token+"\nuser "+token+"2\n"))
+	if err := launch(t, tokens, "--operator=nobody").wait(); err == nil || !strings.Contains(err.Error(), "--operator") {
+		t.Errorf("got %v", err)
+	}
+	n := start(t, tokens, "--operator=ops")
+	n.expect(200, n.url+"/metrics", "", token)
+	n.expect(403, n.url+"/metrics", "", token+"2")
+	n.stop()
 }

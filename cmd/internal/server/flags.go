@@ -1,4 +1,4 @@
-package main
+package server
 
 import (
 	"bytes"
@@ -48,9 +48,9 @@ type flags struct {
 	Version         kong.VersionFlag `env:"-" help:"Print the version, and exit."`
 }
 
-func newParser(f *flags) *kong.Kong {
-	return kong.Must(f, kong.Name("eigencut"), kong.Description("Finds the communities of graphs, over HTTP."),
-		kong.DefaultEnvars("EIGENCUT"), kong.Vars{"version": "eigencut " + buildVersion()})
+func newParser(f *flags, name, version string) *kong.Kong {
+	return kong.Must(f, kong.Name(name), kong.Description("Finds the communities of graphs, over HTTP."),
+		kong.DefaultEnvars("EIGENCUT"), kong.Vars{"version": "eigencut " + version})
 }
 
 // Validate is called by the parser.

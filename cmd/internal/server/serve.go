@@ -1,4 +1,4 @@
-package main
+package server
 
 import (
 	"context"
@@ -31,7 +31,7 @@ func openStore(ctx context.Context, f *flags, log *zap.Logger) (_ store.Store, c
 }
 
 // serve runs the service until ctx ends, and then stops it in good order.
-func serve(ctx context.Context, f *flags, log *zap.Logger) (err error) {
+func serve(ctx context.Context, f *flags, version string, log *zap.Logger) (err error) {
 	// The addresses come first, so that a mistake in them shows before a store is touched.
 	front, err := bind("--listen", f.Listen, f.AllowHost)
 	if err != nil {
@@ -54,11 +54,11 @@ func serve(ctx context.Context, f *flags, log *zap.Logger) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, closeStore()) }()
-	figures := metrics.New(buildVersion())
+	figures := metrics.New(version)
 	svc, err := service.New(ctx, service.Config{
 		Store: kept, Role: f.Role, Workers: int(f.Workers), QueueLimit: int(f.QueueLimit),
 		MemoryLimit: int64(f.MemoryLimit), StoreLimit: int64(f.StoreLimit), DefaultTTL: time.Duration(f.DefaultTTL),
-		Tenants: front.access.Tokens.Tenants(), Version: buildVersion(), Logger: log, Observer: figures,
+		Tenants: front.access.Tokens.Tenants(), Version: version, Logger: log, Observer: figures,
 	})
 	if err != nil {
 		return err
@@ -68,7 +68,7 @@ func serve(ctx context.Context, f *flags, log *zap.Logger) (err error) {
 	stopping, stop := context.WithCancel(ctx)
 	defer stop()
 	running := newServers(log)
-	config := api.Config{Service: svc, Metrics: figures, Logger: log, Version: buildVersion()}
+	config := api.Config{Service: svc, Metrics: figures, Logger: log, Version: version}
 	if side != nil {
 		config.Access = side.access
 		running.start(side, api.NewMonitor(stopping, config))
@@ -81,7 +81,7 @@ func serve(ctx context.Context, f *flags, log *zap.Logger) (err error) {
 		running.start(front, api.New(stopping, config))
 	}
 	stats := svc.Stats()
-	log.Info("listening", zap.String("url", front.url()), zap.String("version", buildVersion()), zap.String("role", string(f.Role)),
+	log.Info("listening", zap.String("url", front.url()), zap.String("version", version), zap.String("role", string(f.Role)),
 		zap.Bool("durable", !kept.Traits().Resident), zap.Bool("tokens", front.access.Tokens != nil),
 		zap.Int("workers", stats.Workers), zap.Int64("memory_limit", int64(f.MemoryLimit)), zap.Int64("store_limit", stats.StoreLimit))
 
