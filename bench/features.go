@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"os/exec"
 	"slices"
 
 	"github.com/klauspost/compress/gzip"
@@ -86,7 +87,7 @@ func fileFeatures() []feature {
 // inputFeatures store a graph. The rate is of the bytes sent.
 func inputFeatures() []feature {
 	file := func(name string, write func(*session) []byte) feature {
-		return feature{name: "input/" + name, measure: func(s *session) figure { return s.timeStore(write(s), true) }}
+		return feature{name: "input/" + name, measure: func(s *session) figure { return s.timeStore("", write(s), len(s.edges)) }}
 	}
 	list := func(name string, d dialect) feature { return file(name, func(s *session) []byte { return s.list(d) }) }
 	packed := func(name string, pack func(io.Writer) (io.WriteCloser, error)) feature {
@@ -104,7 +105,7 @@ func inputFeatures() []feature {
 		return feature{name: "generate/" + name, measure: func(s *session) figure {
 			model := s.model
 			model.D = d
-			return s.timeStore(s.modelRequest(model), false)
+			return s.timeStore("", s.modelRequest(model), 0)
 		}}
 	}
 	all := []feature{
@@ -118,12 +119,42 @@ func inputFeatures() []feature {
 		list("json", dialect{head: `{"edges":[`, before: "[", between: ",", after: "]", separator: ",", tail: "]}"}),
 		packed("csv-gzip", func(w io.Writer) (io.WriteCloser, error) { return gzip.NewWriter(w), nil }),
 		packed("csv-zstd", func(w io.Writer) (io.WriteCloser, error) { return zstd.NewWriter(w) }),
+		packed("csv-bzip2", bzip2Writer),
+		file("csv-zip", func(s *session) []byte { return graphiotest.Zip("edges.csv", string(s.list(csvList))) }),
+		formatFeature(graphiotest.Incidence),
 	}
 	for _, format := range graphiotest.Formats {
-		all = append(all, file(format.Name, func(s *session) []byte { return s.encode(format) }))
+		all = append(all, formatFeature(format))
 	}
 	return all
 }
+
+// formatFeature sends as much of the graph as the format can hold.
+func formatFeature(format graphiotest.Format) feature {
+	return feature{name: "input/" + format.Name, measure: func(s *session) figure {
+		g := format.Fit(s.asGraph())
+		return s.timeStore(format.Query, format.Encode(g), len(g.Edges))
+	}}
+}
+
+// bzip2Writer runs the bzip2 program, since Go's library only unpacks.
+func bzip2Writer(w io.Writer) (io.WriteCloser, error) {
+	command := exec.Command("bzip2")
+	command.Stdout = w
+	in, err := command.StdinPipe()
+	if err != nil {
+		return nil, err
+	}
+	return commandInput{in, command}, command.Start()
+}
+
+// A commandInput waits for its command once it is closed.
+type commandInput struct {
+	io.WriteCloser
+	command *exec.Cmd
+}
+
+func (c commandInput) Close() error { return cmp.Or(c.WriteCloser.Close(), c.command.Wait()) }
 
 func outputFeatures() (all []feature) {
 	add := func(name string, measure func(*session) figure) {

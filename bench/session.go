@@ -114,15 +114,17 @@ func (s *session) timeJobOn(body []byte, options string) figure {
 }
 
 // timeStore times the storing of a graph, and checks a file's by its edges.
-func (s *session) timeStore(body []byte, isFile bool) figure {
+// timeStore checks that the server finds this many edges in a file. A model has 0.
+func (s *session) timeStore(query string, body []byte, edges int) figure {
 	return s.median(func() figure {
-		stored, took := s.store(body)
+		var stored answer
+		took, _ := s.send(http.MethodPost, "/v1/graphs?"+query, body, &stored)
 		s.remove("/v1/graphs/" + stored.ID)
-		if !isFile {
+		if edges == 0 {
 			return figure{took: took}
 		}
-		if s.err == nil && stored.Edges.String() != fmt.Sprint(len(s.edges)) {
-			s.err = fmt.Errorf("the server read %s edges of %d", stored.Edges, len(s.edges))
+		if s.err == nil && stored.Edges.String() != fmt.Sprint(edges) {
+			s.err = fmt.Errorf("the server read %s edges of %d", stored.Edges, edges)
 		}
 		return figure{took, rate(int64(len(body)), took)}
 	})

@@ -94,7 +94,7 @@ func (w *workload) list(d dialect) []byte {
 	return file.Bytes()
 }
 
-func (w *workload) encode(format graphiotest.Format) []byte {
+func (w *workload) asGraph() graphiotest.Graph {
 	g := graphiotest.Graph{IDs: make([]string, len(w.truth)), Edges: make([]graphiotest.Edge, len(w.edges))}
 	for u := range g.IDs {
 		g.IDs[u] = strconv.Itoa(u)
@@ -102,7 +102,7 @@ func (w *workload) encode(format graphiotest.Format) []byte {
 	for i, edge := range w.edges {
 		g.Edges[i] = graphiotest.Edge{U: int(edge[0]), V: int(edge[1]), Weight: 1}
 	}
-	return format.Encode(g)
+	return g
 }
 
 func (w *workload) truthRows() []byte {

@@ -1,8 +1,6 @@
 package dataset
 
 import (
-	"encoding/binary"
-	"errors"
 	"hash/maphash"
 	"math"
 	"math/bits"
@@ -10,6 +8,7 @@ import (
 	"strconv"
 	"sync"
 )
+
 
 // Names gives each node its id and display name. It is immutable and safe to share.
 type Names struct {
@@ -149,79 +148,9 @@ func (n *Names) Bytes() int64 {
 	return 4*int64(len(n.Numbers)+n.indexSlots()) + n.Texts.Size() + n.Labels.Size() + fixedBytes
 }
 
-// namesVersion starts the stored form. Unsigned varints follow:
-//
-//	numbered, first, the count of numbers, each number's step from the one before
-//	for the texts and then the labels: their count, each one's length, and then all their bytes
-const namesVersion = 1
 
-// MarshalBinary returns the stored form, which every later version reads.
-func (n *Names) MarshalBinary() ([]byte, error) {
-	out := append(make([]byte, 0, 32+2*len(n.Numbers)+int(n.Texts.Size()+n.Labels.Size())), namesVersion)
-	put := func(value int64) { out = binary.AppendUvarint(out, uint64(value)) }
-	put(int64(n.Numbered))
-	put(int64(n.First))
-	put(int64(len(n.Numbers)))
-	previous := int32(0)
-	for _, number := range n.Numbers {
-		put(int64(number - previous))
-		previous = number
-	}
-	for _, list := range []*Strings{&n.Texts, &n.Labels} {
-		put(int64(len(list.Ends)))
-		for i := range list.Ends {
-			put(int64(len(list.At(i))))
-		}
-		out = append(out, list.Bytes...)
-	}
-	return out, nil
-}
 
-var errDamagedNames = errors.New("the stored node names are damaged, or from a later version")
 
-// UnmarshalBinary fills an empty Names from its stored form. It does not keep data.
-func (n *Names) UnmarshalBinary(data []byte) error {
-	if len(data) == 0 || data[0] != namesVersion {
-		return errDamagedNames
-	}
-	data = data[1:]
-	intact := true
-	take := func(most int) int {
-		value, size := binary.Uvarint(data)
-		if size <= 0 || value > uint64(most) {
-			intact = false
-			return 0
-		}
-		data = data[size:]
-		return int(value)
-	}
-	n.Numbered = take(math.MaxInt32)
-	n.First = int32(take(math.MaxInt32 - n.Numbered))
-	if count := take(len(data)); count > 0 {
-		n.Numbers = make([]int32, count)
-		number := 0
-		for i := range n.Numbers {
-			number += take(math.MaxInt32 - number)
-			n.Numbers[i] = int32(number)
-		}
-	}
-	for _, list := range []*Strings{&n.Texts, &n.Labels} {
-		list.Ends = make([]int64, take(len(data)))
-		size := 0
-		for i := range list.Ends {
-			size += take(len(data))
-			list.Ends[i] = int64(size)
-		}
-		if size > len(data) {
-			return errDamagedNames
-		}
-		list.Bytes, data = slices.Clone(data[:size]), data[size:]
-	}
-	if !intact || len(data) > 0 || n.Numbers != nil && len(n.Numbers) != n.Numbered || n.HasLabels() && len(n.Labels.Ends) != n.Len() {
-		return errDamagedNames
-	}
-	return nil
-}
 
 // ParseNumber reads an id that is the one way to write a number below 2³¹-1: digits, without a leading zero.
 func ParseNumber[T string | []byte](id T) (int32, bool) {

@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/eigencut/eigencut/internal/dataset"
+	"github.com/eigencut/eigencut/internal/graphio/input"
 )
 
 // The nodes are 1, a, #b and =c, in this order.
@@ -23,9 +26,9 @@ var classLists = []struct{ text, want string }{
 }
 
 func TestReadClasses(t *testing.T) {
-	names := labelsOf(t, classedEdges).Names
+	names := classedNames(t)
 	for _, c := range classLists {
-		if got, err := ReadClasses(t.Context(), strings.NewReader(c.text), names, Config{}); err != nil || fmt.Sprint(*got) != c.want {
+		if got, err := ReadClasses(t.Context(), strings.NewReader(c.text), names, Config{}); err != nil || fmt.Sprintf("{%v %d %d}", got.Labels, got.Given, got.Unknown) != c.want {
 			t.Errorf("%q = %v, %v; want %s", c.text, got, err, c.want)
 		}
 	}
@@ -41,25 +44,12 @@ func TestReadClasses(t *testing.T) {
 		{"", 0, "no row"},
 	} {
 		_, err := ReadClasses(t.Context(), strings.NewReader(c.text), names, Config{})
-		checkRefusal(t, err, CodeInvalid, c.line, c.mention)
-	}
-}
-
-func TestWrittenLabelsAreReadAsClasses(t *testing.T) {
-	labels := labelsOf(t, "from,to\n\"=x\ny\",#z\n"+longWordList)
-	for _, encoding := range []Encoding{CSV, JSON, NDJSON} {
-		got, err := ReadClasses(t.Context(), strings.NewReader(writtenLabels(t, labels, Output{Encoding: encoding})), labels.Names, Config{})
-		if err != nil {
-			t.Fatal(err)
-		}
-		if got.Unknown > 0 || !slices.EqualFunc(got.Labels, labels.Communities, func(class, community int32) bool { return class == community+1 }) {
-			t.Errorf("%s: the labels differ; %d are given and %d unknown", encoding, got.Given, got.Unknown)
-		}
+		checkRefusal(t, err, input.CodeInvalid, c.line, c.mention)
 	}
 }
 
 func FuzzReadClasses(f *testing.F) {
-	names := labelsOf(f, classedEdges).Names
+	names := classedNames(f)
 	for _, c := range classLists {
 		f.Add(c.text)
 	}
@@ -69,4 +59,30 @@ func FuzzReadClasses(f *testing.F) {
 			t.Errorf("classes = %v, %v", got, err)
 		}
 	})
+}
+
+func classedNames(t testing.TB) *dataset.Names {
+	d, err := readString(t, classedEdges, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return d.Names
+}
+
+func TestClassColumn(t *testing.T) {
+	for _, c := range []struct{ text, option, want string }{
+		{"node,community,confidence\na,1,1\n", "", "community"},
+		{"node,community,confidence,level_0,dept\na,1,1,0,x\n", "", "dept"},
+		{"node,community,dept,truth\na,1,x,y\n", "", "truth"},
+		{"node,community,dept,age\na,1,x,7\n", "4", "age"},
+		{`[{"node": "a", "community": 1, "dept": "x"}]`, "", "dept"},
+		{`{"node": "a", "community": 1, "dept": "x", "age": 7}`, "age", "age"},
+	} {
+		got, err := ReadClasses(t.Context(), strings.NewReader(c.text), classedNames(t), Config{ClassColumn: c.option})
+		if err != nil || got.Column != c.want {
+			t.Errorf("%q = %+v, %v; want the column %s", c.text, got, err, c.want)
+		}
+	}
+	_, err := ReadClasses(t.Context(), strings.NewReader("node,community,dept,age\na,1,x,7\n"), classedNames(t), Config{})
+	checkRefusal(t, err, input.CodeAmbiguous, 0, "name one with column")
 }

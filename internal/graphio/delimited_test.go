@@ -2,9 +2,13 @@ package graphio
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"net/url"
 	"strings"
 	"testing"
+
+	"github.com/eigencut/eigencut/internal/graphio/input"
 )
 
 const (
@@ -114,6 +118,23 @@ var edgeLists = []struct{ name, text, query, want, note string }{
 	{name: "another comment mark", text: "//x,y\na,b\n#c,b\n", query: "comment=//", want: "#c~b a~b"},
 	{name: "a long preamble", text: strings.Repeat("# licence\n", 20_000) + "from to\n1 2\n2 3\n", want: numberPath},
 
+	{name: "two pairs of names", text: "caller,callee,start,end\na,b,9,10\nb,c,9,11\n", want: wordPath},
+	{name: "times under from and to", text: "from,to,payer,payee\n2024-01-01,2024-02-01,a,b\n2024-01-02,2024-02-02,b,c\n", want: wordPath},
+	{name: "times beside stations", text: "start,end,start_station,end_station\n9:00,9:10,a,b\n9:05,9:20,b,c\n", want: wordPath},
+	{name: "marks in another column", text: "room,source,target\n#x,a,b\n#note\n%y,b,c\n", want: wordPath},
+	{name: "marks in a time column", text: "date,lender,debtor\n#N/A,a,b\n#N/A,b,c\n", query: "header=true", want: wordPath},
+	{name: "marks beside chosen columns", text: "x,a,b\n#y,b,c\n", query: "source=2&target=3", want: wordPath},
+	{name: "a stacked matrix", text: "level_0,level_1,0\na,b,.5\nb,c,2\n", want: weightedPath},
+	{name: "a series without names", text: ",,0\na,b,.5\nb,c,2\n", want: weightedPath},
+	{name: "a frame without names", text: "0,1,2\na,b,.5\nb,c,2\n", want: weightedPath},
+	{name: "a similarity", text: "item1,item2,cosine_similarity\na,b,.5\nb,c,2\n", want: weightedPath},
+	{name: "an index of overlap", text: "from,to,Jaccard index,p_value\na,b,.5,1\nb,c,2,1\n", want: weightedPath},
+	{name: "negative weights dropped", text: "a b .5\nb c 2\nc a -1\n", query: "negative=drop", want: weightedPath, note: "negative weight are no edges: 1"},
+	{name: "repeats beside weights", text: "a b .5\nb c 2\n", query: "repeats=count", want: weightedPath, note: "does nothing"},
+	{name: "ids in two cases", text: "from,to\nAnn,b\nb,ANN\n", want: "ANN~b Ann~b", note: `"ANN" and "Ann"`},
+	{name: "ids with spare spaces", text: `[["a b", "c"], ["c", "a  b "]]`, want: "a  b ~c a b~c", note: "byte by byte"},
+	{name: "NodeXL's names", text: ",,Visual Properties,\nVertex 1,Vertex 2,Width,Edge Weight\na,b,,.5\nb,c,,2\n", want: weightedPath},
+
 	{name: "Gephi", text: "Source,Target,Type,Id,Label,timeset,Weight\na,b,Directed,0,,,0.5\nb,c,Directed,1,,,2.0\n", want: weightedPath},
 	{name: "Neo4j", text: ":START_ID,weight:float,:END_ID,:TYPE\na,.5,b,KNOWS\nb,2,c,KNOWS\n", want: weightedPath},
 	{name: "Neo4j with id spaces", text: ":START_ID(Actor),:END_ID(Film)\n1,1\n", want: "left:1~right:1"},
@@ -171,80 +192,89 @@ var refusedLists = []struct {
 	line                    int64
 	mention                 string
 }{
-	{"nothing", " \n", "", CodeEmpty, 0, "empty"},
-	{"comments only", "# a\n", "", CodeEmpty, 0, "comment=none"},
-	{"header only", "source,target\n", "", CodeEmpty, 0, "header"},
-	{"one field", "# x\n\n1 2\n3\n4 5\n", "", CodeInvalid, 4, "lacks a node id"},
-	{"one field first", "3\n1 2\n4 5\n", "", CodeInvalid, 1, "lacks a node id"},
-	{"one word first", "c\na b\nb c\n", "", CodeInvalid, 1, "lacks a node id"},
-	{"unknown delimiter", "1:2\n2:3\n", "", CodeInvalid, 1, "delimiter"},
-	{"empty id", "a,b,1\n,c,1\n", "", CodeInvalid, 2, "empty"},
-	{"empty first id", ",b,1\nb,c,1\nc,d,1\n", "", CodeInvalid, 1, "empty"},
-	{"totals row", "from,to,weight\na,b,1\nTotal,,1\n", "", CodeInvalid, 3, "empty"},
-	{"unquoted comma", "from,to,kind\nLee, Ann,Bo,kin\nBo,Cy,kin\n", "", CodeInvalid, 2, "quotes"},
-	{"unquoted space", "Oslo Rome\nRome Bern\nNew York Oslo\n", "", CodeInvalid, 3, "quotes"},
-	{"unquoted spaces in most rows", "New York Oslo\nLa Paz Oslo\nOslo Rome\nLa Paz Rome\n", "", CodeInvalid, 3, "quotes"},
-	{"spaces before attributes", "a b {}\nNew York b {}\nb c {}\n", "", CodeInvalid, 2, "fields"},
-	{"open quote", "a,b\nb,\"c\nc,d\n", "", CodeInvalid, 2, "never closed"},
-	{"text after a quote", "a,b\n\"b \\\"x\\\"\",c\nb,c\n", "", CodeInvalid, 2, "twice"},
-	{"line after a quoted line end", "from,to\n\"a\nb\",c\nd\n", "", CodeInvalid, 4, "lacks"},
-	{"late broken row", longWordList + "x\n", "", CodeInvalid, 30_001, "lacks"},
-	{"late bad bytes", longWordList + "x,\xe9\n", "", CodeText, 30_001, "charset"},
-	{"bad bytes", "a,b\nb,caf\xe9\n", "", CodeText, 2, "charset"},
-	{"UTF-16 without a mark", "a\x00,\x00b\x00\n\x00", "", CodeText, 1, "charset"},
-	{"long id", "a,b\nb," + strings.Repeat("x", 5000) + "\n", "", CodeTooLarge, 2, "4096"},
+	{"nothing", " \n", "", input.CodeEmpty, 0, "empty"},
+	{"comments only", "# a\n", "", input.CodeEmpty, 0, "comment=none"},
+	{"header only", "source,target\n", "", input.CodeEmpty, 0, "header"},
+	{"one field", "# x\n\n1 2\n3\n4 5\n", "", input.CodeInvalid, 4, "lacks a node id"},
+	{"one field first", "3\n1 2\n4 5\n", "", input.CodeInvalid, 1, "lacks a node id"},
+	{"one word first", "c\na b\nb c\n", "", input.CodeInvalid, 1, "lacks a node id"},
+	{"unknown delimiter", "1:2\n2:3\n", "", input.CodeInvalid, 1, "delimiter"},
+	{"empty id", "a,b,1\n,c,1\n", "", input.CodeInvalid, 2, "empty"},
+	{"empty first id", ",b,1\nb,c,1\nc,d,1\n", "", input.CodeInvalid, 1, "empty"},
+	{"totals row", "from,to,weight\na,b,1\nTotal,,1\n", "", input.CodeInvalid, 3, "empty"},
+	{"unquoted comma", "from,to,kind\nLee, Ann,Bo,kin\nBo,Cy,kin\n", "", input.CodeInvalid, 2, "quotes"},
+	{"unquoted space", "Oslo Rome\nRome Bern\nNew York Oslo\n", "", input.CodeInvalid, 3, "quotes"},
+	{"unquoted spaces in most rows", "New York Oslo\nLa Paz Oslo\nOslo Rome\nLa Paz Rome\n", "", input.CodeInvalid, 3, "quotes"},
+	{"spaces before attributes", "a b {}\nNew York b {}\nb c {}\n", "", input.CodeInvalid, 2, "fields"},
+	{"open quote", "a,b\nb,\"c\nc,d\n", "", input.CodeInvalid, 2, "never closed"},
+	{"text after a quote", "a,b\n\"b \\\"x\\\"\",c\nb,c\n", "", input.CodeInvalid, 2, "twice"},
+	{"line after a quoted line end", "from,to\n\"a\nb\",c\nd\n", "", input.CodeInvalid, 4, "lacks"},
+	{"late broken row", longWordList + "x\n", "", input.CodeInvalid, 30_001, "lacks"},
+	{"late bad bytes", longWordList + "x,\xe9\n", "", input.CodeText, 30_001, "charset"},
+	{"bad bytes", "a,b\nb,caf\xe9\n", "", input.CodeText, 2, "charset"},
+	{"UTF-16 without a mark", "a\x00,\x00b\x00\n\x00", "", input.CodeText, 1, "charset"},
+	{"long id", "a,b\nb," + strings.Repeat("x", 5000) + "\n", "", input.CodeTooLarge, 2, "4096"},
 
-	{"negative weight", "a b 1\nb c -1\n", "", CodeWeight, 2, "negative"},
-	{"NaN first", "a b NaN\nc d 1\n", "", CodeWeight, 1, "finite"},
-	{"only NaN", "a b nan\nb c nan\n", "", CodeWeight, 1, "finite"},
-	{"overflow", "a b 1\nb c 1e999\n", "", CodeWeight, 2, "finite"},
-	{"word as a weight", "a b heavy\nb c 1\n", "", CodeWeight, 1, "not a number"},
-	{"missing weight", "a b 1\nb c 1\nc d\n", "", CodeWeight, 3, "missing"},
-	{"stray weight", "a b\nb c\nc d 1\n", "", CodeInvalid, 3, "weight"},
-	{"None as a weight", "a b {'weight': None}\n", "", CodeWeight, 1, "not a number"},
-	{"sum overflows", "a b 1e308\nb c 1e308\n", "", CodeWeight, 0, "add up"},
+	{"negative weight", "a b 1\nb c -1\n", "", input.CodeWeight, 2, "negative"},
+	{"NaN first", "a b NaN\nc d 1\n", "", input.CodeWeight, 1, "finite"},
+	{"only NaN", "a b nan\nb c nan\n", "", input.CodeWeight, 1, "finite"},
+	{"overflow", "a b 1\nb c 1e999\n", "", input.CodeWeight, 2, "finite"},
+	{"word as a weight", "a b heavy\nb c 1\n", "", input.CodeWeight, 1, "not a number"},
+	{"missing weight", "a b 1\nb c 1\nc d\n", "", input.CodeWeight, 3, "missing"},
+	{"stray weight", "a b\nb c\nc d 1\n", "", input.CodeInvalid, 3, "weight"},
+	{"None as a weight", "a b {'weight': None}\n", "", input.CodeWeight, 1, "not a number"},
+	{"sum overflows", "a b 1e308\nb c 1e308\n", "", input.CodeWeight, 0, "add up"},
 
-	{"header or edge", "lender,debtor\nann,bo\nbo,cy\n", "", CodeAmbiguous, 1, "header=true"},
-	{"comment or row", "ann,bo\nbo,cy\n#go,cy\n", "", CodeAmbiguous, 3, "comment=none"},
-	{"comment or first row", "#go,cy\nann,bo\nbo,cy\n", "", CodeAmbiguous, 1, "comment=none"},
-	{"late hashtags", longWordList + "#go,#zig\n", "", CodeAmbiguous, 30_001, "comment=none"},
-	{"comma or semicolon", "a,b,x;y\nb,c,x;z\n", "", CodeAmbiguous, 1, "delimiter=comma"},
-	{"comma in a weight", "a\tb\t1,234\nb\tc\t5\n", "", CodeAmbiguous, 1, "thousands"},
-	{"point in a weight", "a;b;5\nb;c;1.234\n", "", CodeAmbiguous, 2, "thousands"},
-	{"two weights", "from,to,score,count\na,b,1,2\n", "", CodeAmbiguous, 0, "weight=none"},
-	{"years", "a b 1999\nb c 2004\n", "", CodeAmbiguous, 1, "weight=3"},
-	{"a clock", numberedRows(50, func(i int) string { return fmt.Sprint(i%7, i%5+7, i*i*9) }), "", CodeAmbiguous, 1, "weight=3"},
-	{"a time first", "1385982020 454 640\n1385982020 1 454\n1385982040 640 2\n", "", CodeAmbiguous, 1, "source=2&target=3"},
-	{"seconds first", numberedRows(40, func(i int) string { return fmt.Sprint(140+i/3*20, 1101+i%7, 1102+i%7+i%3) }), "", CodeAmbiguous, 1, "source=2&target=3"},
-	{"a key first", "match,home,guest\n" + numberedRows(9, func(i int) string { return fmt.Sprintf("%d,t%d,t%d", i, i%5, (i+1)%5) }), "", CodeAmbiguous, 2, "source=2&target=3"},
-	{"kinds first", numberedRows(9, func(i int) string { return fmt.Sprintf("air,410,p%d,%d,p%d", i%5, i%5, (i+1)%5) }), "", CodeAmbiguous, 1, "source=3&target=5"},
-	{"LGL", "# a\nb 1\nc 2\n# b\nc 3\n", "", CodeUnsupported, 2, "LGL"},
-	{"LGL with numbers", "# 0\n1 0.5\n2 2\n# 1\n2 3\n", "", CodeUnsupported, 2, "LGL"},
-	{"TGF", "1 Ann\n2 Bo\n3 Cy\n#\n1 2\n2 3\n", "", CodeUnsupported, 1, "TGF"},
-	{"Cytoscape's table", `"SUID","name","shared interaction","shared name"` + "\n" + `"7","a (pp) b","pp","a (pp) b"` + "\n", "", CodeUnsupported, 1, "Cytoscape"},
-	{"an index without a header", "0,a,b\n1,b,c\n2,c,d\n", "", CodeAmbiguous, 1, "source=2&target=3"},
-	{"counts first", "4 5\n1 2\n1 3\n1 4\n2 3\n2 4\n", "", CodeAmbiguous, 0, "header=true"},
-	{"an index above numbers", numberedRows(12, func(i int) string { return fmt.Sprintf("%d,%d,%d", i, i/4, i/4+1+i%4) }), "", CodeAmbiguous, 1, "row numbers"},
-	{"spreadsheet error", "1,2\n#N/A,3\n2,3\n", "", CodeInvalid, 2, "#N/A"},
-	{"one column of ids", "name,weight\na,1\n", "", CodeInvalid, 0, "two columns"},
-	{"arrows", "1 -- 2;\n2 -- 3;\n", "", CodeAmbiguous, 1, "punctuation"},
-	{"a mark after each row", "1,2;\n2,3;\n", "", CodeAmbiguous, 1, "punctuation"},
-	{"a key or a node", "id,boss,office\n1,2,x\n2,3,y\n", "", CodeAmbiguous, 0, "source and target"},
-	{"a comment mark as the delimiter", "sep=#\na#b\n#b\nb#c\n", "", CodeInvalid, 3, "empty"},
-	{"triples", "a,knows,b\nb,likes,c\n", "", CodeAmbiguous, 1, "source=1&target=3"},
-	{"tuples", "(0, 1) (0, 2) {}\n(0, 2) (1, 2) {}\n", "", CodeAmbiguous, 1, "bracket"},
-	{"adjacency list", "a b c d\nb c d\nc d\n", "", CodeAmbiguous, 1, "adjacency list"},
-	{"matrix", "0,1,1\n1,0,1\n1,1,0\n", "", CodeUnsupported, 1, "matrix"},
-	{"matrix with names", ",a,b,c\na,0,1,1\nb,1,0,1\nc,1,1,0\n", "", CodeUnsupported, 2, "matrix"},
-	{"node table", "Id,Label\n1,Ann\n2,Bo\n", "", CodeInvalid, 1, "table of nodes"},
-	{"unknown attribute", "a b {}\n", "weight=km", CodeOption, 0, "km"},
-	{"unknown column", "from,to\na,b\n", "weight=km", CodeOption, 0, `"from", "to"`},
+	{"header or edge", "lender,debtor\nann,bo\nbo,cy\n", "", input.CodeAmbiguous, 1, "header=true"},
+	{"comment or row", "ann,bo\nbo,cy\n#go,cy\n", "", input.CodeAmbiguous, 3, "comment=none"},
+	{"comment or first row", "#go,cy\nann,bo\nbo,cy\n", "", input.CodeAmbiguous, 1, "comment=none"},
+	{"late hashtags", longWordList + "#go,#zig\n", "", input.CodeAmbiguous, 30_001, "comment=none"},
+	{"comma or semicolon", "a,b,x;y\nb,c,x;z\n", "", input.CodeAmbiguous, 1, "delimiter=comma"},
+	{"comma in a weight", "a\tb\t1,234\nb\tc\t5\n", "", input.CodeAmbiguous, 1, "thousands"},
+	{"point in a weight", "a;b;5\nb;c;1.234\n", "", input.CodeAmbiguous, 2, "thousands"},
+	{"two weights", "from,to,score,count\na,b,1,2\n", "", input.CodeAmbiguous, 0, "weight=none"},
+	{"years", "a b 1999\nb c 2004\n", "", input.CodeAmbiguous, 1, "weight=3"},
+	{"a clock", numberedRows(50, func(i int) string { return fmt.Sprint(i%7, i%5+7, i*i*9) }), "", input.CodeAmbiguous, 1, "weight=3"},
+	{"a time first", "1385982020 454 640\n1385982020 1 454\n1385982040 640 2\n", "", input.CodeAmbiguous, 1, "source=2&target=3"},
+	{"seconds first", numberedRows(40, func(i int) string { return fmt.Sprint(140+i/3*20, 1101+i%7, 1102+i%7+i%3) }), "", input.CodeAmbiguous, 1, "source=2&target=3"},
+	{"a key first", "match,home,guest\n" + numberedRows(9, func(i int) string { return fmt.Sprintf("%d,t%d,t%d", i, i%5, (i+1)%5) }), "", input.CodeAmbiguous, 2, "source=2&target=3"},
+	{"kinds first", numberedRows(9, func(i int) string { return fmt.Sprintf("air,410,p%d,%d,p%d", i%5, i%5, (i+1)%5) }), "", input.CodeAmbiguous, 1, "source=3&target=5"},
+	{"LGL", "# a\nb 1\nc 2\n# b\nc 3\n", "", input.CodeUnsupported, 2, "LGL"},
+	{"LGL with numbers", "# 0\n1 0.5\n2 2\n# 1\n2 3\n", "", input.CodeUnsupported, 2, "LGL"},
+	{"TGF", "1 Ann\n2 Bo\n3 Cy\n#\n1 2\n2 3\n", "", input.CodeUnsupported, 1, "TGF"},
+	{"Cytoscape's table", `"SUID","name","shared interaction","shared name"` + "\n" + `"7","a (pp) b","pp","a (pp) b"` + "\n", "", input.CodeUnsupported, 1, "Cytoscape"},
+	{"an index without a header", "0,a,b\n1,b,c\n2,c,d\n", "", input.CodeAmbiguous, 1, "source=2&target=3"},
+	{"counts first", "4 5\n1 2\n1 3\n1 4\n2 3\n2 4\n", "", input.CodeAmbiguous, 0, "header=true"},
+	{"an index above numbers", numberedRows(12, func(i int) string { return fmt.Sprintf("%d,%d,%d", i, i/4, i/4+1+i%4) }), "", input.CodeAmbiguous, 1, "row numbers"},
+	{"spreadsheet error", "1,2\n#N/A,3\n2,3\n", "", input.CodeInvalid, 2, "#N/A"},
+	{"one column of ids", "name,weight\na,1\n", "", input.CodeInvalid, 0, "two columns"},
+	{"arrows", "1 -- 2;\n2 -- 3;\n", "", input.CodeAmbiguous, 1, "punctuation"},
+	{"a mark after each row", "1,2;\n2,3;\n", "", input.CodeAmbiguous, 1, "punctuation"},
+	{"a key or a node", "id,boss,office\n1,2,x\n2,3,y\n", "", input.CodeAmbiguous, 2, "source and target"},
+	{"a comment mark as the delimiter", "sep=#\na#b\n#b\nb#c\n", "", input.CodeInvalid, 3, "empty"},
+	{"triples", "a,knows,b\nb,likes,c\n", "", input.CodeAmbiguous, 1, "source=1&target=3"},
+	{"tuples", "(0, 1) (0, 2) {}\n(0, 2) (1, 2) {}\n", "", input.CodeAmbiguous, 1, "bracket"},
+	{"adjacency list", "a b c d\nb c d\nc d\n", "", input.CodeAmbiguous, 1, "adjacency list"},
+	{"matrix", "0,1,1\n1,0,1\n1,1,0\n", "", input.CodeAmbiguous, 1, "matrix"},
+	{"two usual pairs", "sender,receiver,origin,destination\na,b,x,y\n", "", input.CodeAmbiguous, 0, "source and target"},
+	{"times under the only pair", "lender,debtor,start,end\na,b,5,9\nb,c,7,8\n", "", input.CodeAmbiguous, 0, "source and target"},
+	{"a comment in the form of a row", "room,source,target\nx,a,b\n# 1,b,c\n", "", input.CodeAmbiguous, 3, "comment=none"},
+	{"a count without a name", "lender,debtor,0\nann,bo,1\nbo,cy,2\n", "", input.CodeAmbiguous, 1, "header=true"},
+	{"lists of neighbors", "a\tb,c\nb\ta,c\nc\ta,b\n", "", input.CodeAmbiguous, 1, "input=adjacency"},
+	{"lists of one length", numberedRows(9, func(i int) string { return fmt.Sprint(i, (i+1)%9, (i+3)%9, (i+4)%9) }), "", input.CodeAmbiguous, 1, "input=adjacency"},
+	{"incidence", ",x,y\nann,1,0\nbo,1,1\ncy,0,1\n", "", input.CodeAmbiguous, 2, "input=incidence"},
+	{"counts by name", "doc,cat,dog\nd1,3,0\nd2,5,7\nd3,0,2\n", "", input.CodeAmbiguous, 2, "input=incidence"},
+	{"measurements", "length,width\n1.5,2.0\n3.1,4.2\n", "", input.CodeAmbiguous, 2, "input=vectors"},
+	{"measurements with names", "name,x1,x2\na,1.5,2.0\nb,3.1,4.2\n", "", input.CodeAmbiguous, 2, "input=vectors"},
+	{"whole measurements", "age,height,mass,pulse\n31,170,70,60\n45,182,91,72\n", "", input.CodeAmbiguous, 2, "input=vectors"},
+	{"negative without weights", "a b\n", "negative=drop", input.CodeOption, 0, "does not apply"},
+	{"a sheet of no workbook", "a b\n", "sheet=x", input.CodeOption, 0, "does not apply"},
+	{"node table", "Id,Label\n1,Ann\n2,Bo\n", "", input.CodeInvalid, 1, "table of nodes"},
+	{"unknown attribute", "a b {}\n", "weight=km", input.CodeOption, 0, "km"},
+	{"unknown column", "from,to\na,b\n", "weight=km", input.CodeOption, 0, `"from", "to"`},
 
-	{"workbook", "PK\x03\x04....xl/workbook.xml", "", CodeUnsupported, 0, "workbook"},
-	{"zip", "PK\x03\x04....edges.csv", "", CodeUnsupported, 0, "zip"},
-	{"web page", "<!DOCTYPE html>\n<p>a b</p>\n", "", CodeUnsupported, 0, "web page"},
-	{"DOT", "digraph G {\na -> b\n}\n", "", CodeUnsupported, 0, "DOT"},
-	{"Markdown", "| from | to |\n|---|---|\n| a | b |\n", "", CodeUnsupported, 0, "Markdown"},
+	{"web page", "<!DOCTYPE html>\n<p>a b</p>\n", "", input.CodeUnsupported, 0, "web page"},
+	{"Markdown", "| from | to |\n|---|---|\n| a | b |\n", "", input.CodeUnsupported, 0, "Markdown"},
 }
 
 func TestRefusedLists(t *testing.T) {
@@ -256,6 +286,29 @@ func TestRefusedLists(t *testing.T) {
 			}
 			checkRefusal(t, err, c.code, c.line, c.mention)
 		})
+	}
+}
+
+// Each fix of a refusal that asks for a choice must get the file read.
+func TestFixesWork(t *testing.T) {
+	for _, c := range refusedLists {
+		_, err := readString(t, c.text, c.query)
+		refusal, _ := errors.AsType[*Error](err)
+		if c.code != input.CodeAmbiguous && c.name != "negative weight" {
+			continue
+		}
+		if len(refusal.Fixes) == 0 && !strings.Contains(refusal.Detail, "remove") {
+			t.Errorf("%s has no fixes", c.name)
+		}
+		for _, fix := range refusal.Fixes {
+			query := url.Values{}
+			for name, value := range fix {
+				query.Set(name, value)
+			}
+			if _, err := readString(t, c.text, query.Encode()); err != nil {
+				t.Errorf("%s with %v: %v", c.name, fix, err)
+			}
+		}
 	}
 }
 
@@ -287,5 +340,5 @@ func TestIDsWithRelationWordsAreNotSIF(t *testing.T) {
 		t.Errorf("with a header: %+v, %v", d, err)
 	}
 	_, err := readString(t, rows, "")
-	checkRefusal(t, err, CodeAmbiguous, 0, "input=csv")
+	checkRefusal(t, err, input.CodeAmbiguous, 0, "input=csv")
 }

@@ -55,6 +55,10 @@ var formatCases = map[string][]formatCase{
 		{"too many lines", "input=metis", "2 1\n2\n\n1\n", "!line 4: the header declares 2 nodes"},
 	},
 	"pajek": {
+		{"Infomap without a count", "", "# note\n*Vertices\n0 \"a\"\n5 \"b\"\n*Links\n0 5 2\n5 9\n", "0-5:2 0=a 5-9:1 5=b"},
+		{"Infomap from 0", "", "*Vertices 2\n0 \"a\"\n1 \"b\"\n*Edges 1\n0 1\n", "0-1 0=a 1=b"},
+		{"Infomap without vertices", "", "*Links\n1 2\n", "1-2"},
+		{"a partition first", "", "*Partition p\n*Vertices 2\n7\n9\n*Network a\n*Vertices 3\n*Arcs\n1 2\n", "1-2 3"},
 		{"every section", "", "% note\n*Network x\n*vertices 6\n1 \"A b\" 0.1 0.2 ic Red\n2 c\n*Arcs :1 \"likes\"\n1 2 2 c Blue\n*Edges\n2 3 c Red\n" +
 			"1: 3 4 4\n*Arcslist\n4 5 1\n*Edgeslist\n5\n", "1-2:2 1-4:1 1=A b 2-3:1 2=c 3-4:4 4-5:1 6"},
 		{"matrix", "", "*Vertices 3\n*Matrix\n0 2 0\n0 0\n1 0 0 0\n", "1-2:2 2-3:1"},
@@ -70,6 +74,8 @@ var formatCases = map[string][]formatCase{
 		{"Latin-1 named", "charset=latin1", "*Vertices 2\n1 \"\xe9\"\n*Edges\n1 2\n", "1-2 1=é"},
 	},
 	"gml": {
+		{"a path on one line", "", `graph [ node [ id 1 label "C:\" ] node [ label "D:\" id 2 ] node [ id 3 name "E:\" label "F" ] edge [ source 1 target 2 ] ]`, `1-2 1=C:\ 2=D:\ 3=F`},
+		{"nodes without ids", "", `graph [ node [ label "a" ] node [ label "b" ] node [ ] edge [ source "a" target "b" ] ]`, "a-b node 3"},
 		{"drawings and comments", "", "# note\nCreator \"y\"\nVersion 2.2\ngraph[node[id 0 label \"A &#233;\" graphics[id 9 label \"x\"]]node[id 1]\n" +
 			"edge[source 0 target 1 graphics[weight 9]]]", "0-1 0=A é"},
 		{"edges first, and a late weight", "", `graph [ edge [ source "a" target "b" ] edge [ value 3 target "c" source "b" ] node [ id "d" name "D" ] ]`, "a-b:1 b-c:3 d=D"},
@@ -86,6 +92,10 @@ var formatCases = map[string][]formatCase{
 		{"two graphs", "", "graph [ ] graph [ ]", "!second graph"},
 	},
 	"graphml": {
+		{"a foreign namespace", "", formatGraphML("", `<node x:id="k" id="a"/><x:node id="no"/><edge x:source="web" source="a" target="b"/>`), "a-b"},
+		{"yEd Live", "", formatGraphML(`<key id="d4" for="node" attr.name="NodeLabels"/>`,
+			`<node id="a"><data key="d4"><x:List><y:Label Text="A"/></x:List></data></node>
+			<node id="b"><data key="d4"><x:List><y:Label><y:Label.Text>B</y:Label.Text></y:Label></x:List></data></node><edge source="a" target="b"/>`), "a-b a=A b=B"},
 		{"default weight", "", formatGraphML(`<key id="w" for="edge" attr.name="Weight"><default> 2 </default></key>`,
 			`<edge source="a" target="b"/><edge source='b' target = "c"><data key="w"><![CDATA[3]]><!-- x -->.5</data></edge>`), "a-b:2 b-c:3.5"},
 		{"a node's weight is not an edge's", "", formatGraphML(`<key id="w" for="node" attr.name="weight"/>`,
@@ -101,11 +111,11 @@ var formatCases = map[string][]formatCase{
 		{"declared entities are not expanded", "", `<!DOCTYPE graphml [<!ENTITY a "b">]><graphml><graph><edge source="&a;" target="c"/></graph></graphml>`, "!entity &a;"},
 		{"hyperedge", "", formatGraphML("", "<hyperedge/>"), "!line 3: hyperedges"},
 		{"two graphs", "", formatGraphML("<graph/>", ""), "!second graph"},
-		{"crossed tags", "", formatGraphML("", `<node id="a"></edge>`), "!matches no open element"},
+		{"crossed tags", "", formatGraphML("", `<node id="a"></edge>`), "!closed by </edge>"},
 		{"no ends to choose", "source=a", formatGraphML("", ""), "!leave source and target out"},
 	},
 	"gexf": {
-		{"own weight", "", formatGEXF(`<attribute id="weight" title="Weight"/>`, ` weight="2"><attvalues><attvalue for="weight" value="9"/></attvalues>`), "a-b:2"},
+		{"dynamic weights beat the static one", "", formatGEXF(`<attribute id="weight" title="Weight"/>`, ` weight="2"><attvalues><attvalue for="weight" value="9"/></attvalues>`), "a-b:9"},
 		{"a column called Weight", "", formatGEXF(`<attribute id="0" title="Weight"/>`, ` weight="2"><attvalues><attvalue for="0" value="9"/></attvalues>`), "a-b:2"},
 		{"a count is no weight", "", formatGEXF(`<attribute id="0" title="count"/>`, `><attvalues><attvalue for="0" value="9"/></attvalues>`), "a-b"},
 		{"unless named", "weight=count", formatGEXF(`<attribute id="0" title="count"/>`, ` weight="2"><attvalues><attvalue for="0" value="9"/></attvalues>`), "a-b:9"},
@@ -113,7 +123,43 @@ var formatCases = map[string][]formatCase{
 		{"hierarchy", "", `<gexf><graph><nodes><node id="a" label="A"><nodes><node id="b"/></nodes><edges><edge source="b" target="c"/></edges></node></nodes></graph></gexf>`, "a=A b-c"},
 		{"negative", "", formatGEXF("", ` weight="-1">`), "!negative"},
 	},
+	"dot": {
+		{"chains and subgraphs", "", "// note\ngraph G { rankdir=LR; a -- \"b\" -- {c d}; subgraph cluster_1 { e; a:n -- c } }", "a-b a-c b-c b-d e"},
+		{"weights and their defaults", "", `digraph { a -> b [weight="2", color=red]; { edge [weight=3]; b -> c } c -> d }`, "a-b:2 b-c:3 c-d:1"},
+		{"labels", "", `graph { node [label="\N"]; 1 [label="A \"x\""]; 2 [label=<<b>B</b>>]; 1 -- 2 }`, `1-2 1=A "x"`},
+		{"strict", "", "strict graph { a -- b [weight=2]; b -- a [weight=2] }", "a-b:2"},
+		{"two graphs", "", "graph { a -- b } graph { c -- d }", "!second graph"},
+		{"broken", "", "graph { a -- }", "!cannot be read"},
+		{"deep", "", "graph " + strings.Repeat("{", 70) + strings.Repeat("}", 70), "!limit of 64 levels"},
+	},
+	"adjacency": {
+		{"NetworkX", "input=adjacency", "#prog.py\n# GMT\n# \n1 2 3\n2 3\n3\n4\n", "1-2 1-3 2-3 4"},
+		{"lists in a field", "input=adjacency", "a\tb,c\nb\ta, c\nc\ta,b\nd\n", "a-b a-c b-c d"},
+		{"Python's lists", "input=adjacency", "node,neighbors\na,\"['b', 'c']\"\nb,['c']\nc,[]\n", "a-b a-c b-c"},
+		{"colons", "input=adjacency", "a: b c\nb: c\n", "a-b a-c b-c"},
+		{"colons and commas", "input=adjacency", "a: b, c, d\nb: c, d\nc: d\n", "a-b a-c a-d b-c b-d c-d"},
+		{"a space, then commas", "input=adjacency", "a b,c,d\nb c,d\nc d\n", "a-b a-c a-d b-c b-d c-d"},
+		{"no columns to choose", "input=adjacency&source=2", "a b\n", "!leave source"},
+	},
+	"matrix": {
+		{"pandas", "", ",a,b,c\na,0,2,0\nb,2,0,0.5\nc,0,0.5,0\n", "a-b:2 b-c:0.5"},
+		{"a named corner, gaps and another order", "", "id;a;b;c\nc;;1;\na;;1;\nb;1;;1\n", "a-b b-c"},
+		{"R without a corner", "", "\"a\" \"b\" \"c\"\n\"a\" 0 1 0\n\"b\" 1 0 1\n\"c\" 0 1 0\n", "a-b b-c"},
+		{"numbered", "", ",0,1,2,3\n0,0,1,0,0\n1,1,0,1,0\n2,0,1,0,0\n3,0,0,0,0\n", "0-1 1-2 3"},
+		{"bare and symmetric", "", "0 1 0 0\n1 0 3 0\n0 3 0 1\n0 0 1 0\n", "0-1:1 1-2:3 2-3:1"},
+		{"names above only", "", "a,b,c,d\n0,1,0,0\n1,0,1,0\n0,1,0,1\n0,0,1,0\n", "a-b b-c c-d"},
+		{"directions add up", "input=matrix", "0 2\n3 0\n", "0-1:5"},
+		{"correlations", "negative=drop", ",a,b,c\na,1,.5,-.2\nb,.5,1,0\nc,-.2,0,1\n", "a-b:0.5 c"},
+		{"not square", "input=matrix", "0 1 0\n1 0 1\n", "!input=incidence"},
+		{"a name twice", "input=matrix", ",a,a\na,0,1\na,1,0\n", "!two columns"},
+	},
+	"incidence": {
+		{"named", "input=incidence", "person,x,y,z\nann,1,0,0\nbo,2,1,\ncy,0,0,0\n", "left:ann-right:x:1 left:bo-right:x:2 left:bo-right:y:1 left:cy right:z"},
+		{"truth values", "input=incidence", ",x,y\n0,True,False\n1,True,True\n", "left:0-right:x left:1-right:x left:1-right:y"},
+		{"bare", "input=incidence", "1 0 0\n0 0 1\n", "left:0-right:0 left:1-right:2 right:1"},
+	},
 	"sif": {
+		{"a table with a header", "", "employee\tteam\tmanager\nann\tx\tbob\ncat\tx\tbob\nbob\ty\teve\ndan\ty\tfay\n", "!header=true"},
 		{"spaces", "", "a pp b c\nd\nb pd 7\n", "7-b a-b a-c d"},
 		{"tabs", "", "# note\nlone one\nA a\tinteracts with\tB, b\t\n", "A a-B, b lone one"},
 		{"own relations", "", "a likes b\nb likes c\nc hates a\n", "a-b a-c b-c"},
@@ -126,6 +172,7 @@ var formatCases = map[string][]formatCase{
 		{"two fields", "", "a pp b\nb pp\n", "!line 2: a SIF row"},
 	},
 	"node-link": {
+		{"VOSviewer", "", `{"network": {"items": [{"id": 1, "label": "A"}, {"id": 2}], "links": [{"source_id": 1, "target_id": 2, "strength": 3}], "clusters": []}}`, "1-2:3 1=A"},
 		{"positions", "", `{"links": [{"source": 1, "target": 0, "value": 2}], "nodes": [{"name": "A"}, {"name": "B"}, {}]}`, "0-1:2 0=A 1=B 2"},
 		{"positions beside ids", "", `{"graph": [["name", "x"]], "nodes": [{"id": 1}, {"id": 2}], "links": [{"source": 0, "target": 1}]}`, "0-1 0=1 1=2"},
 		{"ids that are numbers", "", `{"nodes": [{"id": 1, "name": "A"}, {"id": 0}], "links": [{"source": "0", "target": 1}]}`, "0-1 1=A"},
@@ -147,6 +194,8 @@ var formatCases = map[string][]formatCase{
 		{"adjacency", "", `{"nodes": [{"id": 1}], "adjacency": [[]]}`, "!node-link form"},
 	},
 	"ndjson": {
+		{"a first edge longer than the head", "", strings.Repeat(`{"note": "`+strings.Repeat("x", 70_000)+`", "src": 1, "dst": 2}`+"\n", 2), "1-2"},
+		{"times under start and end", "", `{"start": "09:00", "end": "10:00", "caller": "a", "callee": "b"}`, "a-b"},
 		{"any order", "", "{\"dst\": 12345678901234567890, \"src\": 7}\n\n{\"src\": \"7\", \"weight\": \"2\", \"dst\": \"007\", \"links\": []}\n", "007-7:2 12345678901234567890-7:1"},
 		{"Neo4j's whole graph", "", `{"type": "node", "id": "7", "labels": ["P"], "properties": {"source": "x"}}
 			{"type": "relationship", "id": "0", "properties": {"from": 1999, "to": 2004}, "start": {"id": "1"}, "end": {"id": "2"}}`, "1-2 7"},
@@ -177,9 +226,9 @@ var formatCases = map[string][]formatCase{
 }
 
 func TestFormatDialects(t *testing.T) {
-	for input, cases := range formatCases {
+	for format, cases := range formatCases {
 		for _, c := range cases {
-			t.Run(input+"/"+c.name, func(t *testing.T) {
+			t.Run(format+"/"+c.name, func(t *testing.T) {
 				d, err := formatRead(t, strings.NewReader(c.file), c.query, graphio.Config{})
 				if words, refused := strings.CutPrefix(c.want, "!"); refused {
 					if fault, ok := errors.AsType[*graphio.Error](err); !ok || !strings.Contains(fault.Detail, words) {
@@ -190,7 +239,7 @@ func TestFormatDialects(t *testing.T) {
 				if err != nil {
 					t.Fatal(err)
 				}
-				if got := formatSummary(d); got != c.want || d.Info.ReadAs.Input != input {
+				if got := formatSummary(d); got != c.want || d.Info.ReadAs.Input != format {
 					t.Errorf("read as %s: %s, want %s", d.Info.ReadAs.Input, got, c.want)
 				}
 			})

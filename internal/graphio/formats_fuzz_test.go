@@ -10,13 +10,13 @@ import (
 	"github.com/eigencut/eigencut/internal/graphio/graphiotest"
 )
 
-// formatFuzz wants a refusal, or a graph that the GraphML writer and reader pass on unchanged.
-func formatFuzz(f *testing.F, input string) {
-	for _, c := range formatCases[input] {
+// formatFuzz wants a refusal, or a graph in which each node has an id of its own.
+func formatFuzz(f *testing.F, name string) {
+	for _, c := range formatCases[name] {
 		f.Add([]byte(c.file), true)
 	}
 	for _, format := range graphiotest.Formats {
-		if format.Name == input {
+		if format.Name == name {
 			f.Add(format.Encode(formatAwkwardGraph(rand.New(rand.NewPCG(1, 1)), 6, 8)), false)
 			f.Add(format.Encode(graphiotest.Random(rand.New(rand.NewPCG(1, 2)), 4, 3, true)), true)
 		}
@@ -31,18 +31,16 @@ func formatFuzz(f *testing.F, input string) {
 			return nil
 		}}
 		if named {
-			config.Options.Input = input
+			config.Options.Input = name
 		}
 		d, err := formatRead(t, bytes.NewReader(file), "", config)
 		if _, refused := errors.AsType[*graphio.Error](err); err != nil && (!refused && err != full || held != 0) {
 			t.Fatalf("the error is %v, and %d bytes stay reserved", err, held)
 		}
-		var out bytes.Buffer
-		if d == nil || d.Info.Edges == 0 || d.Names.HasLabels() || graphio.WriteGraphML(t.Context(), &out, d, nil, nil) != nil {
-			return
-		}
-		if back, err := formatRead(t, &out, "", graphio.Config{}); err != nil || formatSummary(back) != formatSummary(d) {
-			t.Fatalf("%q does not come back from GraphML: %v", formatSummary(d), err)
+		for node := int32(0); d != nil && int(node) < d.Graph.Len(); node++ {
+			if found, ok := d.Names.Lookup(d.Names.ID(node)); !ok || found != node {
+				t.Fatalf("node %d is not found by its id %q", node, d.Names.ID(node))
+			}
 		}
 	})
 }
@@ -57,3 +55,10 @@ func FuzzSIF(f *testing.F)          { formatFuzz(f, "sif") }
 func FuzzNodeLink(f *testing.F)     { formatFuzz(f, "node-link") }
 func FuzzNDJSON(f *testing.F)       { formatFuzz(f, "ndjson") }
 func FuzzParquet(f *testing.F)      { formatFuzz(f, "parquet") }
+func FuzzDOT(f *testing.F)          { formatFuzz(f, "dot") }
+func FuzzNPZ(f *testing.F)          { formatFuzz(f, "npz") }
+func FuzzExcel(f *testing.F)        { formatFuzz(f, "excel") }
+func FuzzAdjacency(f *testing.F)    { formatFuzz(f, "adjacency") }
+func FuzzMatrix(f *testing.F)       { formatFuzz(f, "matrix") }
+func FuzzIncidence(f *testing.F)    { formatFuzz(f, "incidence") }
+func FuzzJSON(f *testing.F)         { formatFuzz(f, "json") }

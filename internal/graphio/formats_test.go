@@ -17,11 +17,12 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/eigencut/eigencut/internal/dataset"
 	"github.com/eigencut/eigencut/internal/graphio"
 	"github.com/eigencut/eigencut/internal/graphio/graphiotest"
 )
 
-func formatRead(t testing.TB, body io.Reader, query string, config graphio.Config) (*graphio.Dataset, error) {
+func formatRead(t testing.TB, body io.Reader, query string, config graphio.Config) (*dataset.Dataset, error) {
 	t.Helper()
 	values, err := url.ParseQuery(query)
 	if err != nil {
@@ -47,7 +48,7 @@ func formatEdge(u, v string, weight float64, weighted bool) string {
 }
 
 // formatSummary lists the edges as "a-b:2", the nodes without edges as "c", and the display names as "a=Ann", all sorted.
-func formatSummary(d *graphio.Dataset) string {
+func formatSummary(d *dataset.Dataset) string {
 	var parts []string
 	linked := make([]bool, d.Names.Len())
 	for e := range d.Graph.Edges() {
@@ -69,7 +70,7 @@ func formatSummary(d *graphio.Dataset) string {
 func formatExpected(g graphiotest.Graph, f graphiotest.Format) string {
 	id := func(u int) string {
 		if f.Numbered {
-			return strconv.Itoa(u + 1)
+			return strconv.Itoa(u + f.First)
 		}
 		return g.IDs[u]
 	}
@@ -132,7 +133,7 @@ func TestFormatsRoundTrip(t *testing.T) {
 					nodes, edges = 1500, 12_000
 				}
 				g, compression := formatAwkwardGraph(rng, nodes, edges), []string{"", "gzip", "zstd"}[seed%3]
-				d, err := formatRead(t, iotest.HalfReader(bytes.NewReader(formatPack(t, compression, f.Encode(g)))), "", graphio.Config{})
+				d, err := formatRead(t, iotest.HalfReader(bytes.NewReader(formatPack(t, compression, f.Encode(g)))), f.Query, graphio.Config{})
 				if err != nil {
 					t.Fatalf("seed %d: %v", seed, err)
 				}
@@ -166,10 +167,10 @@ func TestFormatsAsPeopleSaveThem(t *testing.T) {
 	g := formatAwkwardGraph(rand.New(rand.NewPCG(1, 2)), 30, 50)
 	for _, f := range graphiotest.Formats {
 		for _, name := range slices.Sorted(maps.Keys(savings)) {
-			if f.Name == "parquet" {
+			if f.Binary {
 				continue
 			}
-			d, err := formatRead(t, strings.NewReader(savings[name](string(f.Encode(g)))), "", graphio.Config{})
+			d, err := formatRead(t, strings.NewReader(savings[name](string(f.Encode(g)))), f.Query, graphio.Config{})
 			if err != nil || formatSummary(d) != formatExpected(g, f) {
 				t.Errorf("%s with %s is not read as the clean file is: %v", f.Name, name, err)
 			}
@@ -181,7 +182,7 @@ func TestFormatsAsPeopleSaveThem(t *testing.T) {
 func TestFormatsRefuseCutFiles(t *testing.T) {
 	g := graphiotest.Random(rand.New(rand.NewPCG(3, 4)), 20, 60, false)
 	for _, f := range graphiotest.Formats {
-		if slices.Contains([]string{"pajek", "sif", "ndjson"}, f.Name) {
+		if slices.Contains([]string{"pajek", "sif", "ndjson", "adjacency", "incidence"}, f.Name) {
 			continue
 		}
 		file := f.Encode(g)
@@ -224,7 +225,11 @@ func TestFormatsRefusePastLimits(t *testing.T) {
 		{"<gexf><graph>", "<nodes>", "limit of 64 levels"},
 		{graphML, "a", long},
 		{graphML + "<!--", "a", long},
-		{graphML + "<a", ` b="c"`, "limit of 1024 attributes"},
+		{graphML + "<a", ` b="c"`, long},
+		{graphML + "<a" + strings.Repeat(` b="c"`, 1025) + "/>", " ", "limit of 1024 attributes"},
+		{graphML + `<a b="` + strings.Repeat("c", 100_001) + `"/>`, "<a/>", long},
+		{strings.Repeat("a,", 16_384) + "a\n", "a,b\n", "limit of 16384 columns"},
+		{"source,target\n", "\n", "no row comes"},
 		{graphML + `<node id="` + strings.Repeat("a", 5000) + `"/>`, " ", "limit of 4096 bytes"},
 		{`{"nodes": [`, `{"data":`, "limit of 64 levels"},
 		{`{"nodes": [{"id":`, "[", "limit of 64 levels"},
@@ -248,7 +253,7 @@ func TestFormatsAskForMemory(t *testing.T) {
 		file := f.Encode(g)
 		for granted, refused := 0, true; refused; granted++ {
 			asked, held := 0, int64(0)
-			d, err := formatRead(t, bytes.NewReader(file), "", graphio.Config{Reserve: func(bytes int64) error {
+			d, err := formatRead(t, bytes.NewReader(file), f.Query, graphio.Config{Reserve: func(bytes int64) error {
 				if bytes > 0 {
 					if asked++; asked == granted+1 {
 						return full
@@ -264,48 +269,17 @@ func TestFormatsAskForMemory(t *testing.T) {
 	}
 }
 
-func TestGraphMLOutputReadsBack(t *testing.T) {
-	const file = `{"nodes": [{"id": "a<&>\"'", "label": "A\n&B"}, {"id": " é\tb\r\n"}, {"id": 7}, {"id": "lone"}],
-		"links": [{"source": "a<&>\"'", "target": " é\tb\r\n", "weight": 0.1}, {"source": 7, "target": "a<&>\"'", "weight": 1e300}]}`
-	d, err := formatRead(t, strings.NewReader(file), "", graphio.Config{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	var out bytes.Buffer
-	if err := graphio.WriteGraphML(t.Context(), &out, d, []int32{0, 1, 1, -1}, []float32{1, 0.5, 0.25, 0}); err != nil {
-		t.Fatal(err)
-	}
-	if want := `<node id="7"><data key="name">7</data><data key="community">1</data><data key="confidence">0.25</data></node>`; !strings.Contains(out.String(), want) {
-		t.Errorf("%s lacks %s", out.String(), want)
-	}
-	back, err := formatRead(t, &out, "", graphio.Config{})
-	if err != nil || formatSummary(back) != formatSummary(d) {
-		t.Errorf("the output is not read back as it was: %v", err)
-	}
-}
-
-func TestGraphMLOutputRefusesControlCharacters(t *testing.T) {
-	d, err := formatRead(t, strings.NewReader(`[["a\u0001", "b"]]`), "", graphio.Config{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	var out bytes.Buffer
-	err = graphio.WriteGraphML(t.Context(), &out, d, nil, nil)
-	if _, ok := errors.AsType[*graphio.Error](err); !ok || out.Len() > 0 {
-		t.Errorf("got %v after %d bytes, want a refusal before any", err, out.Len())
-	}
-}
-
 func BenchmarkFormats(b *testing.B) {
 	for _, edges := range []int{50_000, 500_000} {
 		g := graphiotest.Random(rand.New(rand.NewPCG(7, 8)), edges/10, edges, true)
 		for _, f := range graphiotest.Formats {
-			b.Run(fmt.Sprintf("%s/edges=%d", f.Name, edges), func(b *testing.B) {
+			g := f.Fit(g)
+			b.Run(fmt.Sprintf("%s/edges=%d", f.Name, len(g.Edges)), func(b *testing.B) {
 				file := f.Encode(g)
 				b.SetBytes(int64(len(file)))
 				b.ReportAllocs()
 				for b.Loop() {
-					if _, err := formatRead(b, bytes.NewReader(file), "", graphio.Config{}); err != nil {
+					if _, err := formatRead(b, bytes.NewReader(file), f.Query, graphio.Config{}); err != nil {
 						b.Fatal(err)
 					}
 				}

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/eigencut/eigencut/internal/dataset"
 )
 
 func optionsOf(t testing.TB, query string) (o Options) {
@@ -50,7 +52,7 @@ func readCounted(t testing.TB, body io.Reader, config Config) (*Body, error) {
 	return result, err
 }
 
-func readString(t testing.TB, text, query string) (*Dataset, error) {
+func readString(t testing.TB, text, query string) (*dataset.Dataset, error) {
 	t.Helper()
 	body, err := readCounted(t, strings.NewReader(text), Config{Options: optionsOf(t, query)})
 	if err != nil {
@@ -60,7 +62,7 @@ func readString(t testing.TB, text, query string) (*Dataset, error) {
 }
 
 // spell lists a graph's edges in order, as in "a~b a~c=2".
-func spell(d *Dataset) string {
+func spell(d *dataset.Dataset) string {
 	var edges []string
 	for edge := range d.Graph.Edges() {
 		u, v := d.Names.ID(edge.U), d.Names.ID(edge.V)

@@ -4,6 +4,7 @@ package graphio
 
 import (
 	"flag"
+	"fmt"
 	"io"
 	"math/rand/v2"
 	"runtime"
@@ -20,8 +21,8 @@ func BenchmarkReadHuge(b *testing.B) {
 			rng, nodes := rand.New(rand.NewPCG(1, 2)), int32(*hugeEdges/10)
 			var text []byte
 			for left := *hugeEdges; left > 0; left-- {
-				text = append(appendNumber(append(appendNumber(text, rng.Int32N(nodes)), ' '), rng.Int32N(nodes)), '\n')
-				if len(text) > chunkBytes || left == 1 {
+				text = fmt.Appendln(text, rng.Int32N(nodes), rng.Int32N(nodes))
+				if len(text) > 128<<10 || left == 1 {
 					_, _ = w.Write(text) // Read reports what went wrong.
 					text = text[:0]
 				}

@@ -31,6 +31,7 @@ func TestParquetColumns(t *testing.T) {
 		Value string
 		Km    float32
 	}
+	type point struct{ X, Y float64 }
 	type optional struct {
 		Source, Target *float64
 		Weight         *string
@@ -53,11 +54,12 @@ func TestParquetColumns(t *testing.T) {
 		{"a time as the weight", "weight=At", table, `the column "At" holds neither`},
 		{"an id as the weight", "weight=Src", table, "names a column of node ids"},
 		{"whole floats, and text as the weight", "", formatParquet(t, optional{new(1.0), new(2.0), new("2.5")}), "1-2:2.5"},
-		{"null id", "", formatParquet(t, optional{new(1.0), new(2.0), new("1")}, optional{Source: new(1.0)}), `line 2: the row has no id in the column "Target"`},
+		{"null id", "", formatParquet(t, optional{new(1.0), new(2.0), new("1")}, optional{Source: new(1.0)}), `row 2: the row has no id in the column "Target"`},
 		{"ids that recur", "", formatParquet(t, late...), "a-bc a-c"},
-		{"null among ids that recur", "", formatParquet(t, slices.Insert(late, 700, sparse{Source: new("a")})...), "line 701: the row has no id"},
+		{"null among ids that recur", "", formatParquet(t, slices.Insert(late, 700, sparse{Source: new("a")})...), "row 701: the row has no id"},
 		{"NaN id", "", formatParquet(t, optional{new(math.NaN()), new(2.0), new("1")}), "has no id"},
 		{"null weight", "", formatParquet(t, optional{new(1.0), new(2.0), nil}), "the weight is missing"},
+		{"measurements", "", formatParquet(t, point{1, 2}, point{1.5, 3}), "input=vectors"},
 		{"no rows", "", formatParquet[optional](t), "no edges"},
 		{"more rows than its size allows", "", formatParquet(t, make([]repeated, 30_000)...), "limit of 100000 bytes"},
 	} {

@@ -1,21 +1,47 @@
+// Package graphio turns a request's body into a dataset.
+//
+// Read unpacks and decodes the body, tells its format from its first bytes, and has that format's package feed a builder.
 package graphio
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"io"
-	"maps"
 	"slices"
+
+	"github.com/eigencut/eigencut/internal/dataset"
+	"github.com/eigencut/eigencut/internal/graphio/build"
+	"github.com/eigencut/eigencut/internal/graphio/input"
+	"github.com/eigencut/eigencut/internal/graphio/jsongraph"
+	"github.com/eigencut/eigencut/internal/graphio/parquet"
 )
+
+// What callers need of the packages below.
+type (
+	Options = input.Options
+	Limits  = input.Limits
+	Error   = input.Error
+	Fix     = input.Fix
+	Member  = jsongraph.Member
+)
+
+// NoWeight is the value of Options.Weight that ignores weights.
+const NoWeight = input.NoWeight
+
+// OptionNames lists what Options.Set takes.
+var OptionNames = input.OptionNames
 
 // Config says how to read a body. Its functions may be nil, and are called on the caller's goroutine.
 type Config struct {
 	Options Options
 	Limits  Limits
-	// NextPart, if not nil, is called once the body is read, and again until it returns io.EOF. It gives the further
+	// NextPart is called once the body is read, and again until it returns io.EOF. It gives the further
 	// files of a Parquet data set. A further file after any other format is refused.
 	NextPart func() (io.Reader, error)
+	// ClassColumn names the column that ReadClasses takes labels from, or gives its number from 1.
+	ClassColumn string
 	// FormTyped says that the body was sent as application/x-www-form-urlencoded, as curl sends everything.
 	FormTyped bool
 	// Size is the body's declared length, if it is positive.
@@ -29,116 +55,131 @@ type Config struct {
 
 // A Body is what a request holds. Exactly one of Dataset, GraphID and Model is set.
 type Body struct {
-	Dataset *Dataset
+	Dataset *dataset.Dataset
 	GraphID string
 	Model   json.RawMessage
-	// Members are a JSON request's options, apart from those that steer the reading.
-	Members []Member
+	Members []Member // a JSON request's options
 }
 
-// A Member is an option from a JSON request, with its value as a query would spell it.
-type Member struct{ Name, Value string }
-
-// A format is a kind of file other than a delimited list or a JSON request.
-type format struct {
-	name   string // the value of the input option
-	binary bool   // it is sniffed and read before any decoding
-	sniff  func(src *source) bool
-	read   func(src *source, b *builder) error
-}
-
-const inputJSON = "json"
-
-// InputNames lists the values of the input option.
-func InputNames() []string {
-	names := append(slices.Sorted(maps.Keys(delimitedInputs)), inputJSON)
-	for _, f := range fileFormats {
-		names = append(names, f.name)
+// open starts a reading. The caller closes the source and releases the reading, also after an error.
+func open(ctx context.Context, body io.Reader, config Config) (*input.Reading, *input.Source, error) {
+	r := input.NewReading(ctx, config.Options, config.Limits, config.Reserve)
+	r.Progress = config.Progress
+	if err := r.CheckBody(config.Size); err != nil {
+		return r, nil, err
 	}
-	return names
+	src, err := input.Open(body, r)
+	return r, src, err
 }
 
-// Read reads a graph file or a JSON request. Its error is an *Error, Reserve's error or the context's cause.
-// After an error nothing stays reserved. Otherwise the dataset's Bytes do, or the length of the model.
+// Read reads a graph file or a JSON request. Its error is an *Error, the error of Reserve or NextPart, or the
+// context's cause. After an error nothing stays reserved. Otherwise the dataset's Bytes do, or the length of the model.
 func Read(ctx context.Context, body io.Reader, config Config) (*Body, error) {
-	b := newBuilder(ledger{ctx: ctx, announce: config.Reserve}, config.Options, config.Limits)
+	r, src, err := open(ctx, body, config)
 	kept := int64(0)
-	defer func() { b.release(b.held - kept) }()
-	result, err := readBody(body, config, b)
+	defer func() { r.Release(r.Held() - kept) }()
+	defer src.Close()
 	if err != nil {
 		return nil, err
 	}
+	f := fileReader{b: build.New(r), formTyped: config.FormTyped}
+	result, err := f.readBody(src, config.NextPart)
+	if err != nil {
+		return nil, withUsableFixes(err, config.Options)
+	}
 	size := int64(len(result.Model))
-	if result.GraphID == "" && result.Model == nil {
-		if result.Dataset, err = b.finish(); err != nil {
-			return nil, err
-		}
+	if result.Dataset != nil {
 		size = result.Dataset.Bytes()
 	}
-	if err := b.settle(size); err != nil {
+	if err := r.Settle(size); err != nil {
 		return nil, err
 	}
 	kept = size
 	return result, nil
 }
 
-// readBody leaves a graph's edges in the builder.
-func readBody(body io.Reader, config Config, b *builder) (*Body, error) {
-	var src source
-	defer src.close()
-	if err := src.open(body, config, b); err != nil {
+// withUsableFixes drops the fixes that could not be added to the options that were sent.
+func withUsableFixes(err error, sent Options) error {
+	if fault, ok := errors.AsType[*Error](err); ok {
+		fault.Fixes = slices.DeleteFunc(fault.Fixes, func(fix Fix) bool {
+			options := sent
+			for name, value := range fix {
+				if options.Set(name, value) != nil {
+					return true
+				}
+			}
+			return false
+		})
+	}
+	return err
+}
+
+// Unpack returns a body as it is, or unpacked within the limits if it is compressed. Close gives its memory back.
+func Unpack(ctx context.Context, body io.Reader, config Config) (io.ReadCloser, error) {
+	r, src, err := open(ctx, body, config)
+	unpacked := unpackedBody{src, r}
+	if err != nil {
+		unpacked.Close()
 		return nil, err
 	}
-	input := b.options.Input
-	f := findFormat(&src, input, true)
-	if f == nil {
-		if err := src.decode(b); err != nil {
-			return nil, err
-		}
-		if len(bytes.TrimSpace(src.head)) == 0 && src.whole {
-			return nil, errorAt(0, CodeEmpty, "the body is empty: send a graph file, as in curl --data-binary @edges.csv, or a JSON request")
-		}
-		if (input == "" || input == inputJSON) && isRequest(&src, b.options) {
-			return readRequest(&src, b)
-		}
-		if input == inputJSON {
-			input = ""
-		}
-		f = findFormat(&src, input, false)
-		if config.FormTyped && b.info.ReadAs.Compression == "" && lostLineEnds(&src, f) {
-			return nil, errLostLineEnds()
-		}
-	}
-	if f != nil {
-		b.info.ReadAs.Input = f.name
-		return &Body{}, f.read(&src, b)
-	}
-	if input == "" {
-		if b.options.Input == inputJSON || looksLikeJSON(src.head) {
-			return readRequest(&src, b)
-		}
-		if err := refuseOtherText(src.head); err != nil {
-			return nil, err
-		}
-	}
-	return &Body{}, readDelimited(&src, b)
+	return unpacked, nil
 }
 
-func findFormat(src *source, input string, binary bool) *format {
-	for i := range fileFormats {
-		if f := &fileFormats[i]; f.binary == binary && (f.name == input || input == "" && f.sniff(src)) {
-			return f
+type unpackedBody struct {
+	*input.Source
+	reading *input.Reading
+}
+
+func (u unpackedBody) Close() error {
+	u.Source.Close()
+	return u.reading.Settle(0)
+}
+
+// A fileReader reads the files of one body into one builder.
+type fileReader struct {
+	b         *build.Builder
+	formTyped bool
+	inArchive bool
+	request   jsongraph.Request
+}
+
+func (f *fileReader) readBody(src *input.Source, nextPart func() (io.Reader, error)) (*Body, error) {
+	err := f.readFile(src)
+	for part := 2; err == nil && nextPart != nil; part++ {
+		var body io.Reader
+		if body, err = nextPart(); errors.Is(err, io.EOF) {
+			err, nextPart = nil, nil
+		} else if err == nil {
+			err = f.readPart(body, fmt.Sprint("file ", part))
 		}
 	}
-	return nil
+	if err != nil {
+		return nil, err
+	}
+	result := &Body{GraphID: f.request.GraphID, Model: f.request.Model, Members: f.request.Members}
+	if result.GraphID != "" || result.Model != nil {
+		return result, nil
+	}
+	if f.b.Options.Sheet != "" && f.b.Info.ReadAs.Sheet == "" {
+		return nil, input.Errorf(0, input.CodeOption, "the file is no workbook, so sheet does not apply: leave it out")
+	}
+	result.Dataset, err = f.b.Finish()
+	return result, err
 }
 
-// lostLineEnds reports whether a file that needs line ends has none.
-func lostLineEnds(src *source, f *format) bool {
-	text := bytes.TrimSpace(src.head)
-	return !bytes.ContainsAny(src.head, "\r\n") && !bytes.ContainsAny(text[:min(1, len(text))], "{[<") && (f == nil || f.name != "gml")
-}
-
-func errLostLineEnds() error {
-	return errorAt(0, CodeAmbiguous, "the body has no line end, as happens when curl -d strips them or the @ is forgotten: send the file with --data-binary @edges.csv, and end each row with a line end")
+// readPart reads a further file of a Parquet data set.
+func (f *fileReader) readPart(body io.Reader, name string) error {
+	src, err := input.Open(body, f.b.Reading)
+	defer src.Close()
+	switch {
+	case err != nil:
+	case f.b.Info.ReadAs.Input != "parquet" || !parquet.Is(src):
+		err = input.Errorf(0, input.CodeInvalid, "more than one file can be sent only as the parts of a Parquet data set: send one file")
+	default:
+		err = parquet.Read(src, f.b)
+	}
+	if fault, ok := errors.AsType[*Error](err); ok {
+		fault.Detail = name + ": " + fault.Detail
+	}
+	return err
 }

@@ -3,6 +3,7 @@ package graphio
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"strings"
@@ -12,6 +13,8 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 	"go.uber.org/goleak"
+
+	"github.com/eigencut/eigencut/internal/graphio/input"
 )
 
 func packWith(t testing.TB, compression string, text []byte) []byte {
@@ -57,9 +60,9 @@ func TestCompression(t *testing.T) {
 			}
 			long := packWith(t, compression, []byte(longWordList))
 			_, err = readString(t, string(long[:len(long)-5]), "")
-			checkRefusal(t, err, CodeInvalid, 0, "cut short")
+			checkRefusal(t, err, input.CodeInvalid, 0, "cut short")
 			_, err = readString(t, string(packWith(t, compression, joined)), "")
-			checkRefusal(t, err, CodeUnsupported, 0, "twice")
+			checkRefusal(t, err, input.CodeUnsupported, 0, "twice")
 		})
 	}
 }
@@ -97,7 +100,7 @@ func TestLimits(t *testing.T) {
 				}
 				return nil
 			}})
-			checkRefusal(t, err, CodeTooLarge, c.line, c.mention)
+			checkRefusal(t, err, input.CodeTooLarge, c.line, c.mention)
 			if filler.taken > 8*mebibyte {
 				t.Errorf("the refusal came after %d bytes", filler.taken)
 			}
@@ -109,7 +112,7 @@ func TestUnpackedLimit(t *testing.T) {
 	for _, compression := range []string{"gzip", "zstd"} {
 		bomb := repeating(string(packWith(t, compression, bytes.Repeat([]byte("1,2\n"), 1<<16))))
 		_, err := readCounted(t, bomb, Config{Limits: Limits{UnpackedBytes: 1 << 20}})
-		checkRefusal(t, err, CodeTooLarge, 0, "unpacks to more than the limit of 1048576 bytes")
+		checkRefusal(t, err, input.CodeTooLarge, 0, "unpacks to more than the limit of 1048576 bytes")
 	}
 }
 
@@ -117,13 +120,13 @@ func TestExpansionLimit(t *testing.T) {
 	comment := "# " + strings.Repeat("x", 1<<16) + "\n"
 	bomb := repeating(string(packWith(t, "zstd", []byte(strings.Repeat("1,2\n", 30)+strings.Repeat(comment, 16)))))
 	_, err := readCounted(t, bomb, Config{})
-	checkRefusal(t, err, CodeTooLarge, 0, "times its size")
+	checkRefusal(t, err, input.CodeTooLarge, 0, "times its size")
 }
 
 func TestDeclaredSizeIsRefusedUnread(t *testing.T) {
 	body := repeating("1,2\n")
-	_, err := readCounted(t, body, Config{Size: DefaultLimits.BodyBytes + 1})
-	if checkRefusal(t, err, CodeTooLarge, 0, "body is larger"); body.taken > 0 {
+	_, err := readCounted(t, body, Config{Size: input.DefaultLimits.BodyBytes + 1})
+	if checkRefusal(t, err, input.CodeTooLarge, 0, "body is larger"); body.taken > 0 {
 		t.Errorf("%d bytes were read", body.taken)
 	}
 }
@@ -133,7 +136,7 @@ func TestReadingStops(t *testing.T) {
 	stop := errors.New("stop")
 	t.Run("broken upload", func(t *testing.T) {
 		_, err := readCounted(t, io.MultiReader(strings.NewReader(longWordList), iotest.ErrReader(io.ErrUnexpectedEOF)), Config{})
-		checkRefusal(t, err, CodeIncomplete, 0, "broke off")
+		checkRefusal(t, err, input.CodeIncomplete, 0, "broke off")
 	})
 	t.Run("canceled", func(t *testing.T) {
 		ctx, cancel := context.WithCancelCause(t.Context())
@@ -164,7 +167,7 @@ func TestReadingStops(t *testing.T) {
 
 func TestLostLineEnds(t *testing.T) {
 	_, err := readCounted(t, strings.NewReader("1 23 4"), Config{FormTyped: true})
-	checkRefusal(t, err, CodeAmbiguous, 0, "--data-binary @")
+	checkRefusal(t, err, input.CodeAmbiguous, 0, "--data-binary @")
 	for _, text := range []string{"1 2\n", "[[1, 2]]"} {
 		if _, err := readCounted(t, strings.NewReader(text), Config{FormTyped: true}); err != nil {
 			t.Errorf("%q: %v", text, err)
@@ -178,11 +181,11 @@ func TestOptionsRefuseBadValues(t *testing.T) {
 		{"delimiter", "tab", "both"}, {"charset", "klingon", "utf-8"}, {"repeats", "sum", "count"}, {"source", "\xff", "UTF-8"},
 	} {
 		o := optionsOf(t, "header=True&delimiter=comma")
-		checkRefusal(t, o.Set(c[0], c[1]), CodeOption, 0, c[2])
+		checkRefusal(t, o.Set(c[0], c[1]), input.CodeOption, 0, c[2])
 	}
 }
 
-// Whatever is read must come back the same from each encoding of its edges.
+// Whatever is read must come back the same from its edges as JSON.
 func FuzzRead(f *testing.F) {
 	for _, c := range edgeLists {
 		f.Add(c.text[:min(len(c.text), 1000)], uint8(0))
@@ -193,7 +196,8 @@ func FuzzRead(f *testing.F) {
 	for _, c := range requests {
 		f.Add(c.text, uint8(0))
 	}
-	queries := []string{"", "header=true", "header=false", "weight=none", "weight=4", "source=2", "source=a&target=b", "comment=none", "comment=a", "delimiter=space", "delimiter=%23", "source_prefix=1", "charset=latin1"}
+	queries := []string{"", "header=true", "header=false", "weight=none", "weight=4", "source=2", "source=a&target=b", "comment=none", "comment=a", "delimiter=space", "delimiter=%23", "source_prefix=1", "charset=latin1",
+		"input=adjacency", "input=matrix", "input=incidence", "directed=true", "bipartite=true", "negative=drop"}
 	f.Fuzz(func(t *testing.T, text string, query uint8) {
 		config := Config{Options: optionsOf(t, queries[int(query)%len(queries)]), Limits: Limits{Nodes: 10_000, UnpackedBytes: 1 << 20}}
 		body, err := readCounted(t, strings.NewReader(text), config)
@@ -203,18 +207,18 @@ func FuzzRead(f *testing.F) {
 		if err != nil || body.Dataset == nil || body.Dataset.Info.Edges == 0 {
 			return
 		}
-		want := spell(body.Dataset)
-		for _, encoding := range []Encoding{JSON, CSV} {
-			var written strings.Builder
-			if err := WriteEdges(t.Context(), &written, body.Dataset, Output{Encoding: encoding, Exact: true}); err != nil {
-				t.Fatal(err)
+		d := body.Dataset
+		var rows [][]any
+		for edge := range d.Graph.Edges() {
+			row := []any{d.Names.ID(edge.U), d.Names.ID(edge.V)}
+			if d.Info.Weighted {
+				row = append(row, edge.Weight)
 			}
-			if encoding == CSV && (strings.Contains(want, "\r\n") || strings.Contains(want, "source")) {
-				continue // CSV has one kind of line end, and a row like the header is taken for it.
-			}
-			if again, err := readString(t, written.String(), ""); err != nil || spell(again) != want {
-				t.Errorf("%q was written as %q, which reads as %+v, %v", want, written.String(), again, err)
-			}
+			rows = append(rows, row)
+		}
+		written, _ := json.Marshal(rows)
+		if again, err := readString(t, string(written), ""); err != nil || spell(again) != spell(d) {
+			t.Errorf("%q was written as %s, which reads as %+v, %v", spell(d), written, again, err)
 		}
 	})
 }

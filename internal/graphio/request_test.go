@@ -1,10 +1,11 @@
 package graphio
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/eigencut/eigencut/internal/graphio/input"
 )
 
 var requests = []struct{ name, text, want string }{
@@ -15,7 +16,7 @@ var requests = []struct{ name, text, want string }{
 	{"numbers as text", `[[12345678901234567890, 12345678901234567891], [1e3, 1000], [7, "007"]]`, "007~7 1000~1e3 12345678901234567890~12345678901234567891"},
 	{"many pairs", "[[1,2]" + strings.Repeat(",[2,3], [3, 2]", 9) + "]", numberPath},
 	{"many triples", "[[1,2]" + strings.Repeat(",\n [ \"a\", 7, 0.5 ],[\"7\",\"\\u0061\"]", 4) + "]", "1~2=1 7~a=6"},
-	{"reading options", `{"source_prefix": "u", "edges": [[1, 1], [1, 1]], "repeats": "count"}`, "1~u1=2"},
+	{"reading options", `{"source_prefix": "u", "edges": [[1, 1], [1, 1]], "repeats": "count"}`, "1~u1=2[{source_prefix u} {repeats count}]"},
 	{"stored graph", `{"graph": "g1", "seed": 7}`, "g1[{seed 7}]"},
 	{"model", `{"model": {"sizes": [5, 6], "d": {"power_law": 2.5}}}`, `{"sizes":[5,6],"d":{"power_law":2.5}}`},
 	{"ids in braces are no JSON", "{A1},{B2}\n{B2},{C3}\n", "{A1}~{B2} {B2}~{C3}"},
@@ -48,51 +49,29 @@ func TestRefusedRequests(t *testing.T) {
 		line       int64
 		mention    string
 	}{
-		{`{"k": 2}`, CodeInvalid, 0, "names no graph"},
-		{`{"edges": []}`, CodeEmpty, 0, "at least one pair"},
-		{`{"modle": {"nodes": 5}}`, CodeOption, 1, "graph, edges or model"},
-		{`{"graph": "g", "edges": [[1, 2]]}`, CodeInvalid, 1, "both graph and edges"},
-		{"[[1, 2],\n[3]]", CodeInvalid, 2, "edge 2"},
-		{"[[1, 2],\n[\"a\", 2],\n[\"\xff\", 2]]", CodeText, 3, "not valid text"},
-		{"[[1, 2],\n[\"a\", 2],\n[3, 2, 1e999]]", CodeWeight, 3, "finite"},
-		{`[[1, null]]`, CodeInvalid, 1, "edge 1"},
-		{`[[1, 2, 3, 4]]`, CodeInvalid, 1, "edge 1"},
-		{`[[1, ""]]`, CodeInvalid, 1, "empty"},
-		{`[[1, "\ud800"]]`, CodeText, 1, "not valid text"},
-		{"[[1, 2],\n\n[2, 3, -1]]", CodeWeight, 3, "negative"},
-		{`[[1, 2, NaN]]`, CodeWeight, 1, "finite"},
-		{`[[1, 2],]`, CodeInvalid, 1, "comma"},
-		{`[[1, 2], [01, 2], [3, 4], [5, 6], [7, 8], [9, 10]]`, CodeInvalid, 1, "broken"},
-		{`{"edges": [[1, 2]`, CodeInvalid, 1, "whole file"},
-		{`{'edges': [[1, 2]]}`, CodeInvalid, 1, "double quotes"},
-		{`{"edges": [[1, 2]]} {}`, CodeInvalid, 1, "one JSON value"},
-		{`{"edges": [[1, 2, 3]], "weight": "none"}`, CodeOption, 1, "before"},
+		{`{"k": 2}`, input.CodeInvalid, 0, "names no graph"},
+		{`{"edges": []}`, input.CodeEmpty, 0, "at least one pair"},
+		{`{"modle": {"nodes": 5}}`, input.CodeOption, 1, "graph, edges or model"},
+		{`{"graph": "g", "edges": [[1, 2]]}`, input.CodeInvalid, 1, "both graph and edges"},
+		{"[[1, 2],\n[3]]", input.CodeInvalid, 2, "edge 2"},
+		{"[[1, 2],\n[\"a\", 2],\n[\"\xff\", 2]]", input.CodeText, 3, "not valid text"},
+		{"[[1, 2],\n[\"a\", 2],\n[3, 2, 1e999]]", input.CodeWeight, 3, "finite"},
+		{`[[1, null]]`, input.CodeInvalid, 1, "edge 1"},
+		{`[[1, 2, 3, 4]]`, input.CodeInvalid, 1, "edge 1"},
+		{`[[1, ""]]`, input.CodeInvalid, 1, "empty"},
+		{`[[1, "\ud800"]]`, input.CodeText, 1, "not valid text"},
+		{"[[1, 2],\n\n[2, 3, -1]]", input.CodeWeight, 3, "negative"},
+		{`[[1, 2, NaN]]`, input.CodeInvalid, 1, "finite"},
+		{`[[1, 2],]`, input.CodeInvalid, 1, "comma"},
+		{`[[1, 2], [01, 2], [3, 4], [5, 6], [7, 8], [9, 10]]`, input.CodeInvalid, 1, "broken"},
+		{`{"edges": [[1, 2]`, input.CodeInvalid, 1, "whole file"},
+		{`{'edges': [[1, 2]]}`, input.CodeInvalid, 1, "double quotes"},
+		{`{"edges": [[1, 2]]} {}`, input.CodeInvalid, 1, "one JSON value"},
+		{`{"edges": [[1, 2, 3]], "weight": "none"}`, input.CodeOption, 1, "before"},
 	} {
 		t.Run(c.text, func(t *testing.T) {
 			_, err := readCounted(t, strings.NewReader(c.text), Config{})
 			checkRefusal(t, err, c.code, c.line, c.mention)
 		})
 	}
-}
-
-func FuzzJSONScanner(f *testing.F) {
-	for _, c := range requests {
-		f.Add(c.text)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		s := headScanner(&source{head: []byte(text)})
-		kind, _, err := s.next()
-		if err == nil {
-			err = s.skip(kind)
-		}
-		valid := err == nil && kind != jsonEOF
-		if after, _, err := s.next(); after != jsonEOF || err != nil {
-			valid = false
-		}
-		// The scanner also takes Python's words for numbers, and limits the depth.
-		exempt := strings.Contains(text, "NaN") || strings.Contains(text, "Infinity") || strings.Count(text, "[")+strings.Count(text, "{") > DefaultLimits.Depth
-		if want := json.Valid([]byte(text)); valid != want && !exempt {
-			t.Errorf("valid = %t, want %t", valid, want)
-		}
-	})
 }

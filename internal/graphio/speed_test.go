@@ -3,7 +3,6 @@ package graphio
 import (
 	"bytes"
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"testing"
 )
@@ -53,38 +52,6 @@ func readWhole(b *testing.B, text []byte) error {
 	return err
 }
 
-// BenchmarkParse stops once the nodes are numbered, before the graph is built.
-func BenchmarkParse(b *testing.B) {
-	benchmarkRows(b, 4_000_000, func(b *testing.B, text []byte) error {
-		builder := newBuilder(ledger{ctx: b.Context()}, Options{}, Limits{})
-		if _, err := readBody(bytes.NewReader(text), Config{}, builder); err != nil {
-			return err
-		}
-		builder.seal()
-		_, err := builder.names()
-		return err
-	})
-}
-
 func BenchmarkReadLarge(b *testing.B) { benchmarkRows(b, 4_000_000, readWhole) }
 
 func BenchmarkReadTiny(b *testing.B) { benchmarkRows(b, 78, readWhole) }
-
-func BenchmarkWriteLabels(b *testing.B) {
-	const nodes = 1_000_000
-	labels := Labels{Names: NumberedNames(nodes), Communities: make([]int32, nodes), Confidence: make([]float32, nodes)}
-	rng := rand.New(rand.NewPCG(1, 2))
-	for node := range nodes {
-		labels.Communities[node], labels.Confidence[node] = rng.Int32N(20), min(1, 2*rng.Float32())
-	}
-	for _, encoding := range []Encoding{CSV, JSON, NDJSON} {
-		b.Run(string(encoding), func(b *testing.B) {
-			b.ReportAllocs()
-			for b.Loop() {
-				if err := WriteLabels(b.Context(), io.Discard, labels, Output{Encoding: encoding}); err != nil {
-					b.Fatal(err)
-				}
-			}
-		})
-	}
-}

@@ -3,6 +3,8 @@ package graphio
 import (
 	"bytes"
 	"regexp"
+
+	"github.com/eigencut/eigencut/internal/graphio/input"
 )
 
 const (
@@ -15,50 +17,36 @@ var unreadKinds = []struct {
 	offset              int
 	magic, kind, advice string
 }{
-	{0, "PK\x03\x04", "a zip archive", unpackIt},
-	{0, "\xd0\xcf\x11\xe0", "an Excel workbook (.xls) or another Office file", saveAsCSV},
+	{0, "\xd0\xcf\x11\xe0", "an Excel workbook (.xls) or another Office file", "save it as .xlsx or CSV"},
 	{257, "ustar\x00", "a tar archive", unpackIt},
 	{257, "ustar  \x00", "a tar archive", unpackIt},
-	{4, "1AY&SY", "compressed with bzip2", unpackIt},
+	{4, "1AY&SY", "compressed twice", unpackIt},
 	{0, "\xfd7zXZ\x00", "compressed with xz", unpackIt},
-	{0, "\x04\x22\x4d\x18", "compressed with LZ4", unpackIt},
 	{0, "7z\xbc\xaf\x27\x1c", "a 7z archive", unpackIt},
-	{0, "Rar!\x1a\x07", "a RAR archive", unpackIt},
 	{0, "\x1f\x8b", "compressed twice", unpackIt},
 	{0, "\x28\xb5\x2f\xfd", "compressed twice", unpackIt},
 	{0, "%PDF-", "a PDF document", saveAsCSV},
-	{0, "{\\rtf", "an RTF document", saveAsCSV},
 	{0, "\x89PNG", "a PNG image", saveAsCSV},
-	{0, "\xff\xd8\xff", "a JPEG image", saveAsCSV},
 	{0, "SQLite format 3\x00", "an SQLite database", saveAsCSV},
 	{0, "ARROW1\x00", "an Arrow or Feather file", "save it as Parquet or CSV"},
 	{0, "\x93NUMPY", "a NumPy array", "write it with numpy.savetxt"},
 	{0, "\x89HDF", "an HDF5 file", saveAsCSV},
-	{0, "MATLAB 5.0", "a MATLAB file", "save the matrix in Matrix Market format"},
-	{0, "MATLAB 7.3", "a MATLAB file", "save the matrix in Matrix Market format"},
+	{0, "MATLAB 5.0", "a MATLAB file", "load it with scipy.io.loadmat, and save the matrix with scipy.sparse.save_npz or scipy.io.mmwrite"},
+	{0, "MATLAB 7.3", "a MATLAB file", "save the matrix with writematrix, and send it with input=matrix"},
 	{0, "\x80\x04\x95", "a Python pickle", saveAsCSV},
 	{0, "\x80\x05\x95", "a Python pickle", saveAsCSV},
 	{0, "X\n\x00\x00\x00", "an R data file", saveAsCSV},
 	{0, "RDX3\nX\n", "an R data file", saveAsCSV},
-	{0, "\xe2\x9b\xbe gt", "a graph-tool file", "save it as GraphML"},
 	{0, "version https://git-lfs", "a Git LFS pointer", "fetch the file itself with git lfs pull"},
 }
 
 func refuseKnownKinds(head []byte) error {
 	for _, k := range unreadKinds {
-		if end := k.offset + len(k.magic); end > len(head) || string(head[k.offset:end]) != k.magic {
-			continue
+		if bytes.HasPrefix(head[min(k.offset, len(head)):], []byte(k.magic)) {
+			return input.Unread(k.kind, k.advice)
 		}
-		if head[0] == 'P' && (bytes.Contains(head, []byte("xl/")) || bytes.Contains(head, []byte("opendocument.spreadsheet"))) {
-			return unreadKind("a workbook (Excel .xlsx or .ods, which are zip archives)", saveAsCSV)
-		}
-		return unreadKind(k.kind, k.advice)
 	}
 	return nil
-}
-
-func unreadKind(kind, advice string) error {
-	return errorAt(0, CodeUnsupported, "the body is %s, which is not read: %s", kind, advice)
 }
 
 // otherTexts are formats that would otherwise pass for an edge list. Each has a hint that is cheap to look for.
@@ -70,9 +58,8 @@ var otherTexts = []struct {
 	{"<", regexp.MustCompile(`(?i)^\s*<(!doctype html|html)`), "a web page", "download the raw file, and send that"},
 	{"<", regexp.MustCompile(`^\s*<(\?xml|!--|\w+\s+xmlns)`), "XML, but neither GraphML nor GEXF", "export the graph as GraphML or CSV"},
 	{"<", regexp.MustCompile(`^(@prefix\s|<\S+> <\S+> \S.* \.\r?\n)`), "RDF", "export the subjects and objects as CSV"},
-	{"{", regexp.MustCompile(`(?is)^(\s|//[^\n]*\n|/\*.*?\*/)*(strict\s+)?(di)?graph(\s+("[^"]*"|\w+))?\s*\{`), "a Graphviz DOT file", "convert it with gv2gml"},
 	{">", regexp.MustCompile(`^nodedef>`), "a GDF file", "export it from Gephi as GraphML or GEXF"},
-	{"=", regexp.MustCompile(`(?i)^\s*dl[\s,]+(n[rcm]?|format)\s*=`), "a UCINET DL file", "export it in Pajek's format"},
+	{"=", regexp.MustCompile(`(?i)^\s*dl[\s,]+(n[rcm]?|format)\s*=`), "a UCINET DL file", "export it from UCINET or Gephi in Pajek's format"},
 	{"p ", regexp.MustCompile(`^(c( [^\n]*)?\r?\n)*p (edge|col|sp|max|tw) \d+ \d+`), "a DIMACS file", "keep only the node and weight columns of its e or a lines"},
 	{"--", regexp.MustCompile(`(?m)^\|?( *:?-{2,}:? *\|)+ *:?-{2,}:? *\|? *\r?$`), "a Markdown table", "remove the row of dashes"},
 	{"*", regexp.MustCompile(`(?i)^\*(node|tie) (data|properties)`), "a VNA file", "keep only the rows below *Tie data"},
@@ -84,7 +71,7 @@ func refuseOtherText(head []byte) error {
 	head = head[:min(len(head), 2048)]
 	for _, other := range otherTexts {
 		if bytes.Contains(head, []byte(other.hint)) && other.start.Match(head) {
-			return unreadKind(other.kind, other.advice)
+			return input.Unread(other.kind, other.advice)
 		}
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"bytes"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 )
 
@@ -46,27 +47,48 @@ func Random(rng *rand.Rand, nodes, edges int, weighted bool) Graph {
 
 // A Format is one way to write a graph.
 type Format struct {
-	Name      string // the value of the option input
-	Numbered  bool   // nodes are named 1, 2, … in place of their ids
-	Weights   bool   // it holds weights
-	LoneNodes bool   // it holds nodes without edges
-	Labels    bool   // it holds the ids as display names
+	Name                 string // the value of the option input
+	Query                string // the options without which it is not read
+	Binary               bool
+	Numbered             bool // nodes are numbered from First in place of their ids
+	First                int
+	MostNodes, MostEdges int  // that it can hold, or 0
+	Weights              bool // it holds weights
+	LoneNodes            bool // it holds nodes without edges
+	Labels               bool // it holds the ids as display names
 
 	write func(*bufio.Writer, Graph)
 }
 
-// Formats lists every format but the delimited ones.
+// Formats lists the formats other than edge lists.
 var Formats = []Format{
-	{Name: "matrix-market", Numbered: true, Weights: true, LoneNodes: true, write: writeMatrixMarket},
-	{Name: "metis", Numbered: true, Weights: true, LoneNodes: true, write: writeMETIS},
-	{Name: "pajek", Numbered: true, Weights: true, LoneNodes: true, Labels: true, write: writePajek},
-	{Name: "gml", Numbered: true, Weights: true, LoneNodes: true, Labels: true, write: writeGML},
+	{Name: "matrix-market", Numbered: true, First: 1, Weights: true, LoneNodes: true, write: writeMatrixMarket},
+	{Name: "metis", Numbered: true, First: 1, Weights: true, LoneNodes: true, write: writeMETIS},
+	{Name: "pajek", Numbered: true, First: 1, Weights: true, LoneNodes: true, Labels: true, write: writePajek},
+	{Name: "gml", Numbered: true, First: 1, Weights: true, LoneNodes: true, Labels: true, write: writeGML},
 	{Name: "graphml", Weights: true, LoneNodes: true, write: writeGraphML},
 	{Name: "gexf", Weights: true, LoneNodes: true, write: writeGEXF},
 	{Name: "sif", LoneNodes: true, write: writeSIF},
 	{Name: "node-link", Weights: true, LoneNodes: true, write: writeNodeLink},
 	{Name: "ndjson", Weights: true, write: writeNDJSON},
-	{Name: "parquet", Weights: true, write: writeParquet},
+	{Name: "parquet", Binary: true, Weights: true, write: writeParquet},
+	{Name: "dot", Weights: true, LoneNodes: true, MostEdges: 1_000_000, write: writeDOT},
+	{Name: "adjacency", Query: "input=adjacency&header=false&comment=none", LoneNodes: true, write: writeAdjacency},
+	{Name: "matrix", Weights: true, LoneNodes: true, MostNodes: 5000, write: writeMatrix},
+	{Name: "excel", Binary: true, Weights: true, MostEdges: 1_000_000, write: writeExcel},
+	{Name: "npz", Binary: true, Numbered: true, Weights: true, LoneNodes: true, write: writeNPZ},
+}
+
+// Fit returns as much of a graph as the format can hold.
+func (f Format) Fit(g Graph) Graph {
+	if f.MostNodes > 0 && len(g.IDs) > f.MostNodes {
+		g.IDs = g.IDs[:f.MostNodes]
+		g.Edges = slices.DeleteFunc(slices.Clone(g.Edges), func(e Edge) bool { return max(e.U, e.V) >= f.MostNodes })
+	}
+	if f.MostEdges > 0 {
+		g.Edges = g.Edges[:min(len(g.Edges), f.MostEdges)]
+	}
+	return g
 }
 
 // Encode returns the graph as a file.

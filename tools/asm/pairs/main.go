@@ -1,4 +1,4 @@
-// Command pairs writes the AVX2 scanner of internal/graphio. Run `go generate ./asm/...` in tools.
+// Command pairs writes the AVX2 scanner of internal/graphio/edgelist. Run `go generate ./asm/...` in tools.
 package main
 
 import (
@@ -7,7 +7,7 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-//go:generate go run . -out ../../../internal/graphio/pairs_avx2_amd64.s -stubs ../../../internal/graphio/pairs_avx2_amd64.go -pkg graphio
+//go:generate go run . -out ../../../internal/graphio/edgelist/pairs_avx2_amd64.s -stubs ../../../internal/graphio/edgelist/pairs_avx2_amd64.go -pkg edgelist
 
 func repeated(pattern uint64) reg.VecVirtual {
 	word, v := build.GP64(), build.XMM()

@@ -1,0 +1,105 @@
+package graphio
+
+import (
+	"archive/zip"
+	"bytes"
+	"io"
+	"math"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/eigencut/eigencut/internal/graphio/columns"
+	"github.com/eigencut/eigencut/internal/graphio/input"
+	"github.com/eigencut/eigencut/internal/graphio/npz"
+	"github.com/eigencut/eigencut/internal/graphio/workbook"
+)
+
+func isZip(src *input.Source) bool { return bytes.HasPrefix(src.Head, []byte("PK\x03\x04")) }
+
+// readArchive holds a zip file whole, since its table of contents comes last. Workbooks and .npz files are such.
+func (f *fileReader) readArchive(src *input.Source) error {
+	b := f.b
+	data, err := src.ReadAll(math.MaxInt64)
+	if err != nil {
+		return err
+	}
+	const entryBytes = 512
+	if err := b.Reserve(entryBytes * int64(bytes.Count(data, []byte("PK\x01\x02")))); err != nil {
+		return err
+	}
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	switch {
+	case err != nil:
+		return input.Damaged(err)
+	case workbook.Is(archive):
+		return workbook.Read(data, archive, b)
+	case npz.Is(archive):
+		if err := noColumns.start("npz", b); err != nil {
+			return err
+		}
+		return npz.Read(archive, b)
+	case f.inArchive:
+		return input.Unread("compressed twice", unpackIt)
+	}
+	files, err := graphFiles(archive, b.Reading)
+	if err != nil {
+		return err
+	}
+	f.inArchive, b.Info.ReadAs.Compression = true, "zip"
+	for i, file := range files {
+		member, err := b.OpenMember(file)
+		switch {
+		case err != nil:
+		case i > 0:
+			err = f.readPart(member, input.Excerpt(file.Name))
+		default:
+			if err = src.Layer(func(io.Reader) (io.Reader, error) { return member, nil }); err == nil {
+				err = f.readFile(src)
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var (
+	// What systems and publishers put beside the data.
+	hiddenFile = regexp.MustCompile(`(?i)/$|(^|/)([._]|readme|licen[cs]e|copying|citation|thumbs\.db)[^/]*(/|$)|\.(md|html?|pdf|png|jpe?g|docx?)$`)
+	// What names a graph among several files, the surest first.
+	graphNames = []*regexp.Regexp{
+		regexp.MustCompile(`(?i)\.(gml|graphml|gexf|net|paj|mtx|edges|edgelist|graph|sif|dot|gv|npz|parquet)$|(^|/)out\.`),
+		regexp.MustCompile(`(?i)(edge|link)[^/]*$`),
+	}
+)
+
+// graphFiles returns the one file that holds the graph, or the parts of a Parquet data set.
+func graphFiles(archive *zip.Reader, r *input.Reading) ([]*zip.File, error) {
+	var files []*zip.File
+	var names []string
+	for _, file := range archive.File {
+		if file.Name == "content.xml" || file.Name == "[Content_Types].xml" {
+			return nil, input.Unread("an OpenDocument or Office file other than an .xlsx workbook", saveAsCSV)
+		}
+		if !hiddenFile.MatchString(strings.TrimPrefix(file.Name, "./")) {
+			files, names = append(files, file), append(names, file.Name)
+		}
+	}
+	isOther := func(name string) bool {
+		return !strings.HasPrefix(path.Base(name), "part") || path.Ext(name) != ".parquet"
+	}
+	if len(files) == 1 || len(files) > 1 && !slices.ContainsFunc(names, isOther) {
+		return files, nil
+	}
+	for _, pattern := range graphNames {
+		matches := slices.DeleteFunc(slices.Clone(files), func(file *zip.File) bool { return !pattern.MatchString(file.Name) })
+		if len(matches) == 1 {
+			r.Note("Of the %d files in the archive, only %s was read.", len(files), input.Excerpt(matches[0].Name))
+			return matches, nil
+		}
+	}
+	return nil, input.Errorf(0, input.CodeAmbiguous, "the zip archive must hold one graph, but its files are %s: %s", columns.List(names), unpackIt)
+}

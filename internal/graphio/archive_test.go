@@ -1,0 +1,100 @@
+package graphio_test
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/eigencut/eigencut/internal/graphio"
+	"github.com/eigencut/eigencut/internal/graphio/graphiotest"
+)
+
+func TestArchives(t *testing.T) {
+	sheet := func(name string, rows [][]any) graphiotest.Sheet { return graphiotest.Sheet{Name: name, Rows: rows} }
+	type pair struct{ Source, Target string }
+	zipped := func(files ...string) string { return string(graphiotest.Zip(files...)) }
+	book := func(sheets ...graphiotest.Sheet) string { return string(graphiotest.Workbook(sheets...)) }
+	edges := [][]any{{"from", "to", "weight"}, {"#a", 7, 0.125}, {}, {" b, \"c\"", 7, 2}}
+	const want = `#a-7:0.125 7-b, "c":2`
+	sparse := func(form string, indptr []int32, indices ...int32) string {
+		return zipped("format.npy", graphiotest.Array("|S3", []byte(form)...), "shape.npy", graphiotest.Array[int64]("<i8", 2, 3),
+			"indptr.npy", graphiotest.Array("<i4", indptr...), "indices.npy", graphiotest.Array("<i4", indices...), "data.npy", graphiotest.Array[int32]("<i4", 4, 5))
+	}
+	for _, c := range []formatCase{
+		{"one file", "", zipped("data/", "", "data/x.txt", "a b\n", "__MACOSX/data/._x.txt", "\x00", "README.txt", "hello"), "a-b"},
+		{"a graph and its description", "", zipped("x.gml", "graph [ edge [ source 1 target 2 ] ]", "x.txt", "about it"), "1-2"},
+		{"nodes and edges", "", zipped("nodes.csv", "id\n", "edges.csv", "a,b\n"), "a-b"},
+		{"two graphs", "", zipped("a.csv", "a,b\n", "b.csv", "c,d\n"), "!must hold one graph"},
+		{"zipped twice", "", zipped("a.zip", zipped("a.csv", "a,b\n")), "!compressed twice"},
+		{"a data set", "", zipped("_SUCCESS", "", "part-0.parquet", formatParquet(t, pair{"a", "b"}), "part-1.parquet", formatParquet(t, pair{"b", "c"})), "a-b b-c"},
+		{"OpenDocument", "", zipped("content.xml", "<x/>"), "!OpenDocument"},
+		{"bzip2", "", "\x42\x5a\x68\x39\x31\x41\x59\x26\x53\x59\x0a\xe4\xec\xc4\x00\x00\x01\x51\x00\x00\x10\x40\x00\x30\x00\x20\x00\x21\x9a\x68\x33\x4d\x17\x3c\x5d\xc9\x14\xe1\x42\x40\x2b\x93\xb3\x10", "a-b"},
+		{"a workbook", "", book(sheet("Data", edges), sheet("Empty", nil)), want},
+		{"a zipped workbook", "", zipped("x.xlsx", book(sheet("Data", edges))), want},
+		{"the sheet with a pair of names", "", book(sheet("About", [][]any{{"by", "me"}}), sheet("Data", edges)), want},
+		{"two sheets of edges", "", book(sheet("A", edges), sheet("B", edges)), "!name one with sheet"},
+		{"a named sheet", "sheet=b", book(sheet("Edges", nil), sheet("B", edges)), want},
+		{"a matrix in a sheet", "", book(sheet("A", [][]any{{nil, "a", "b"}, {"a", 0, 3}, {"b", 3, 0}})), "a-b:3"},
+		{"a bad row", "", book(sheet("A", append(edges, []any{"x", "y", "heavy"}))), "!row 5: the weight"},
+		{"CSR", "", sparse("csr", []int32{0, 1, 2}, 2, 0), "left:0-right:2:4 left:1-right:0:5 right:1"},
+		{"CSC", "", sparse("csc", []int32{0, 1, 1, 2}, 1, 0), "left:0-right:2:5 left:1-right:0:4 right:1"},
+		{"a column beyond the shape", "", sparse("csr", []int32{0, 1, 2}, 3, 0), "!does not fit"},
+		{"entries in no row", "", sparse("csr", []int32{0, 1, 1}, 2, 0), "!too long"},
+		{"diagonals", "", sparse("dia", nil), "!tocsr"},
+	} {
+		d, err := formatRead(t, strings.NewReader(c.file), c.query, graphio.Config{})
+		if words, refused := strings.CutPrefix(c.want, "!"); refused || err != nil {
+			if !refused || err == nil || !strings.Contains(err.Error(), words) {
+				t.Errorf("%s: the error is %v, want %s", c.name, err, c.want)
+			}
+		} else if formatSummary(d) != c.want {
+			t.Errorf("%s: %s, want %s", c.name, formatSummary(d), c.want)
+		}
+	}
+}
+
+func TestArchivesKeepToTheUnpackedLimit(t *testing.T) {
+	rows := slices.Repeat([][]any{{"a", "b"}}, 30_000)
+	for _, file := range [][]byte{
+		graphiotest.Zip("x.csv", strings.Repeat("a,b\n", 30_000)),
+		graphiotest.Workbook(graphiotest.Sheet{Name: "A", Rows: rows}),
+		graphiotest.Formats[len(graphiotest.Formats)-1].Encode(graphiotest.Random(rand.New(rand.NewPCG(1, 1)), 1000, 10_000, false)),
+	} {
+		_, err := formatRead(t, bytes.NewReader(file), "", graphio.Config{Limits: graphio.Limits{UnpackedBytes: 100_000}})
+		if fault, ok := errors.AsType[*graphio.Error](err); !ok || !fault.TooLarge() {
+			t.Errorf("the error is %v, want one of size", err)
+		}
+	}
+}
+
+func TestParquetInParts(t *testing.T) {
+	type pair struct{ Source, Target string }
+	type other struct{ From, To string }
+	first := formatParquet(t, pair{"a", "b"})
+	for _, c := range []struct {
+		files []string
+		want  string
+	}{
+		{[]string{first, formatParquet[pair](t), formatParquet(t, pair{"b", "c"})}, "a-b b-c"},
+		{[]string{first, formatParquet(t, other{"b", "c"})}, "file 2: the file has its edges in"},
+		{[]string{first, formatParquet(t, pair{"b", ""})}, "file 2: row 1: a node id is empty"},
+		{[]string{"a b\n", first}, "file 2: more than one file"},
+	} {
+		rest := c.files[1:]
+		d, err := formatRead(t, strings.NewReader(c.files[0]), "", graphio.Config{NextPart: func() (io.Reader, error) {
+			if len(rest) == 0 {
+				return nil, io.EOF
+			}
+			part := rest[0]
+			rest = rest[1:]
+			return strings.NewReader(part), nil
+		}})
+		if err != nil && !strings.HasPrefix(err.Error(), c.want) || err == nil && formatSummary(d) != c.want {
+			t.Errorf("the error is %v, want %s", err, c.want)
+		}
+	}
+}

@@ -1,0 +1,93 @@
+package columns
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/eigencut/eigencut/internal/graphio/input"
+)
+
+// A Rank says how well a name speaks for the weight.
+type Rank int
+
+// The ranks, the worst first.
+const (
+	NoWeight   Rank = iota
+	Measure         // total_weight, cosine_similarity, jaccard
+	UsualName       // value, score, count
+	SureWeight      // weight
+)
+
+var (
+	sureNames  = []string{"weight", "weights", "edgeweight", "combinedscore"}
+	usualNames = strings.Fields(`value score count cost strength w wt capacity similarity frequency freq amount rating n
+		gewicht poids peso`)
+	measureName = regexp.MustCompile(`(weight|strength|similarity|correlation|affinity|jaccard|cosine|pearson|spearman|tanimoto|` +
+		`^(corr?|sim|r|rho|dice|pmi|npmi))(index|score|coefficient|coef|sim|corr|r)?$`)
+	endName = regexp.MustCompile(`^(node|source|target|from|to|src|dst)(weight|strength)`) // source_weight is a node's
+)
+
+const mostFixes = 10
+
+// WeightRank ranks a plain name.
+func WeightRank(plain string) Rank {
+	switch {
+	case slices.Contains(sureNames, plain):
+		return SureWeight
+	case slices.Contains(usualNames, plain):
+		return UsualName
+	case measureName.MatchString(plain) && !endName.MatchString(plain):
+		return Measure
+	}
+	return NoWeight
+}
+
+// Weight returns the column of weights, or -1. It is the one that the option names, or else the only one
+// of the highest rank. Below SureWeight a column counts only if it holds numbers.
+func (t Table) Weight(ends Ends, option string) (int, error) {
+	if option == input.NoWeight {
+		return -1, nil
+	}
+	if option != "" {
+		at, err := Find(t.Names, "weight", option, -1)
+		if err == nil && (at == ends.Source || at == ends.Target) {
+			err = input.Errorf(0, input.CodeOption, "weight names a column of node ids: name another, or also give source and target")
+		}
+		return at, err
+	}
+	plain := PlainNames(t.Names)
+	best, found := Measure, []int(nil)
+	for at, name := range plain {
+		rank := WeightRank(name)
+		if at > max(ends.Source, ends.Target) && at == len(plain)-1 && (name == "0" || name == "2" && plain[0] == "0") {
+			rank = Measure // pandas numbers a column of values that has no name
+		}
+		if at == ends.Source || at == ends.Target || rank < best || rank < SureWeight && t.Kind(at) != Number {
+			continue
+		}
+		if rank > best {
+			best, found = rank, nil
+		}
+		found = append(found, at)
+	}
+	switch {
+	case len(found) == 0:
+		return -1, nil
+	case best == SureWeight:
+		return slices.MinFunc(found, func(a, b int) int { return slices.Index(sureNames, plain[a]) - slices.Index(sureNames, plain[b]) }), nil
+	case len(found) == 1:
+		return found[0], nil
+	}
+	var options []string
+	for _, at := range found[:min(len(found), mostFixes)] {
+		options = append(options, t.option(at))
+	}
+	return -1, input.Ambiguous(0, input.OneOf("weight", append(options, input.NoWeight)...),
+		"both %s and %s could be the weight: name one with weight, or send weight=none", input.Excerpt(options[0]), input.Excerpt(options[1]))
+}
+
+// NamedWeight is Weight among attributes that hold numbers, and none of which is an end.
+func NamedWeight(names []string, option string) (int, error) {
+	return Table{Names: names, Kind: func(int) Kind { return Number }}.Weight(Ends{Source: -1, Target: -1}, option)
+}

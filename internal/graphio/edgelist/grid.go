@@ -1,0 +1,261 @@
+package edgelist
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/eigencut/eigencut/internal/graphio/build"
+	"github.com/eigencut/eigencut/internal/graphio/columns"
+	"github.com/eigencut/eigencut/internal/graphio/input"
+)
+
+// A grid is a sample seen as a table of values, perhaps with names above it and beside it.
+type grid struct {
+	header   *sampleRow // nil without one
+	names    [][]byte   // of the columns of values
+	rows     rowList
+	labelled bool // each row starts with its name
+	width    int  // columns of values
+	cut      bool
+	mark     decimalMark
+}
+
+// cellValue reads an empty cell as 0, and the words that pandas and R write for truth values.
+func cellValue(field []byte, mark decimalMark) (float64, bool) {
+	switch string(field) {
+	case "", "0", "False", "FALSE", "false":
+		return 0, true
+	case "1", "True", "TRUE", "true":
+		return 1, true
+	}
+	return mark.parse(field)
+}
+
+func isCell(field []byte) bool {
+	_, ok := cellValue(field, '.')
+	return ok
+}
+
+func findGrid(s *sample, o input.Options) *grid {
+	g := &grid{rows: s.rows, cut: s.cut}
+	for len(g.rows) > 1 && g.rows[0].filled() == 1 && !isCell(g.rows[0].at(0)) && g.rows[0].line < titleRows && !isCell(g.rows[1].at(1)) {
+		g.rows = g.rows[1:] // a title
+	}
+	top, below := &g.rows[0], g.rows[1:]
+	// A first row that counts the columns is a header, unless the table is square only with it.
+	counts := len(top.fields) > 2 && len(top.at(0)) < 2 && (s.cut || len(g.rows) != len(top.fields) || o.Input == "incidence" || len(top.at(0)) == 0)
+	for i := 2; counts && i < len(top.fields); i++ {
+		counts = top.number(i) == top.number(i-1)+1 && top.number(i) >= 2
+	}
+	words := len(top.fields) > 1 && slices.ContainsFunc(top.fields[1:], func(field []byte) bool { return !isCell(field) })
+	// Numbers are names too where they recur down the side.
+	mirrored := len(below) > 1 && len(top.at(1)) > 0 && !isNumber(top.at(0)) && bytes.Equal(top.at(1), below[0].at(0)) && bytes.Equal(top.at(2), below[1].at(0))
+	if input.On(o.Header) || o.Header == nil && (counts || words || mirrored) {
+		g.header, g.names, g.rows = top, top.fields, below
+	}
+	for _, row := range g.rows {
+		g.width = max(g.width, len(row.fields))
+		for _, field := range row.fields {
+			if g.mark == 0 && isNumber(field) {
+				g.mark = markOf(field)
+			}
+		}
+	}
+	g.labelled = g.rows.some(func(r *sampleRow) bool { return !isCell(r.at(0)) })
+	if g.header != nil {
+		corner := columns.PlainName(string(top.at(0)))
+		namesRows := corner == "" || corner == "index" || strings.HasSuffix(corner, "id") || columns.IsNodeNoun(corner) && digits(top.at(0)) == 0
+		g.labelled = g.labelled || g.width > len(g.names) || mirrored || namesRows && g.rows.distinct(0)
+		if g.labelled && g.width <= len(g.names) { // R leaves the corner out
+			g.names = g.names[1:]
+		}
+		g.width = len(g.names)
+	} else if g.labelled {
+		g.width--
+	}
+	return g
+}
+
+// cells returns a row's values, without the empty ones at its end.
+func (g *grid) cells(r *sampleRow) [][]byte {
+	if g.labelled && len(r.fields) > 0 {
+		return r.fields[1:]
+	}
+	return r.fields
+}
+
+func (g *grid) cell(row, column int) float64 {
+	cells := sampleRow{fields: g.cells(&g.rows[row])}
+	value, _ := cellValue(cells.at(column), '.')
+	return value
+}
+
+func (g *grid) holdsCells() bool {
+	return g.rows.all(func(r *sampleRow) bool {
+		return len(g.cells(r)) <= g.width && !slices.ContainsFunc(g.cells(r), func(field []byte) bool { return !isCell(field) })
+	})
+}
+
+func (g *grid) maySquare() bool { return len(g.rows) == g.width || g.cut && len(g.rows) < g.width }
+
+func (g *grid) hollow() bool {
+	for i := range g.rows {
+		if g.cell(i, i) != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// namesAgree reports whether each row has the name of some column.
+func (g *grid) namesAgree() bool {
+	names := map[string]bool{}
+	for _, name := range g.names {
+		names[string(name)] = true
+	}
+	return g.labelled && g.rows.distinct(0) && g.rows.all(func(r *sampleRow) bool { return names[string(r.at(0))] })
+}
+
+// isMatrix knows a square table by the same names above and beside it, or else by its symmetry.
+func (g *grid) isMatrix() bool {
+	const narrowest = 4 // a smaller table of numbers may be an edge list by chance
+	if !g.maySquare() || !g.holdsCells() {
+		return false
+	}
+	if g.labelled && g.header != nil {
+		return g.namesAgree() && g.width > 1 && (g.width >= narrowest || !g.rows.numeric(0))
+	}
+	linked := false
+	for i := range g.rows {
+		for j := range i {
+			if float32(g.cell(i, j)) != float32(g.cell(j, i)) {
+				return false
+			}
+			linked = linked || g.cell(i, j) != 0
+		}
+	}
+	return linked && g.width >= narrowest
+}
+
+// A gridReader adds the cells of a matrix, or of a table of incidence, whose rows and columns are two sides.
+type gridReader struct {
+	*grid
+	b         *build.Builder
+	twoSided  bool
+	byName    bool    // the rows of a matrix may come in another order than its columns
+	nodes     []int32 // by column
+	row       int
+	lastCells int // of the row before, with the empty ones
+}
+
+func readGrid(w *input.Window, s *sample, b *build.Builder) error {
+	r := gridReader{grid: findGrid(s, b.Options), b: b}
+	kind := "matrix"
+	if b.Options.Input == "incidence" {
+		kind = "incidence"
+		b.TwoSides()
+	}
+	s.report(&b.Info.ReadAs, kind, r.header != nil)
+	if len(r.rows) == 0 {
+		return input.Errorf(0, input.CodeEmpty, "the table has names but no rows: add them below")
+	}
+	prefixes := b.Prefixes()
+	r.twoSided, r.byName = prefixes != [2]string{}, r.namesAgree()
+	if err := cmp.Or(refuseColumnOptions(b.Options, kind), r.makeColumns()); err != nil {
+		return err
+	}
+	isRow := func(row *sampleRow) bool { return r.labelled && len(row.fields) > 1 && isCell(row.at(1)) }
+	pos, line := s.start, s.firstLine()
+	if r.header != nil {
+		pos, line = r.header.end, s.lineAfter(r.header)
+	}
+	if err := eachRow(w, s.dialect, pos, line, isRow, r.addRow); err != nil {
+		return err
+	}
+	if !r.twoSided && r.row != r.width {
+		return r.notSquare()
+	}
+	return nil
+}
+
+func (r *gridReader) notSquare() error {
+	err := r.b.Fail(input.CodeInvalid, "the matrix has %d columns, but not one row for each of them: complete it, or send input=incidence if rows and columns are two kinds of node", r.width)
+	if r.b.Options.Input == "" {
+		return input.WithFixes(err, input.Fix{"input": "incidence"})
+	}
+	return err
+}
+
+// makeColumns names the columns by the header, or else from 0. A matrix whose rows have other names takes those.
+func (r *gridReader) makeColumns() (err error) {
+	r.nodes = make([]int32, r.width)
+	seen := map[string]bool{}
+	for i := range r.nodes {
+		name := strconv.AppendInt(nil, int64(i), 10)
+		if r.header != nil {
+			name, r.b.Line = r.names[i], r.header.line
+		}
+		switch {
+		case seen[string(name)]:
+			return r.b.Fail(input.CodeInvalid, "two columns are called %s: give each node one", input.Excerpt(name))
+		case r.twoSided:
+			r.nodes[i], err = r.b.Lone(build.Target, name)
+		case r.labelled && !r.byName:
+			r.nodes[i] = int32(i)
+		default:
+			r.nodes[i], err = r.b.Node(name)
+		}
+		if seen[string(name)] = true; err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *gridReader) rowNode(row *sampleRow) (int32, error) {
+	name := row.at(0)
+	if !r.labelled {
+		name = strconv.AppendInt(nil, int64(r.row), 10)
+	}
+	switch {
+	case r.twoSided:
+		return r.b.Lone(build.Source, name)
+	case r.row == r.width:
+		return 0, r.notSquare()
+	case !r.labelled:
+		return int32(r.row), nil
+	}
+	node, err := r.b.Node(name)
+	if err == nil && (int(node) >= r.width || !r.byName && int(node) != r.row) {
+		err = r.notSquare()
+	}
+	return node, err
+}
+
+func (r *gridReader) addRow(row *sampleRow) error {
+	u, err := r.rowNode(row)
+	if err != nil {
+		return err
+	}
+	r.row++
+	cells := r.cells(row)
+	// A triangle's rows grow, and a worksheet's leave out their empty end. Any other short row was cut.
+	written := min(row.cells-len(row.fields)+len(cells), r.width)
+	if len(cells) > r.width || written < r.lastCells && r.b.Info.ReadAs.Sheet == "" {
+		return r.b.Fail(input.CodeInvalid, "the row has %d cells, but the table has %d columns: give each row one cell for each", len(cells), r.width)
+	}
+	r.lastCells = written
+	for i, cell := range cells {
+		weight, ok := cellValue(cell, r.mark)
+		if !ok {
+			return input.WeightError(r.b.Line, cell)
+		}
+		if err := r.b.Cell(u, r.nodes[i], weight); err != nil {
+			return err
+		}
+	}
+	return nil
+}

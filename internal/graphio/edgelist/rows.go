@@ -1,0 +1,142 @@
+package edgelist
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/eigencut/eigencut/internal/dataset"
+	"github.com/eigencut/eigencut/internal/graphio/columns"
+)
+
+// A sampleRow is one of a file's first rows.
+type sampleRow struct {
+	fields   [][]byte // none if the row is broken
+	cells    int
+	pos, end int
+	line     int64
+	marked   bool // it may be a comment
+	afterGap bool // an empty row comes before it
+}
+
+// at returns a field, which is empty if the row is too short.
+func (r *sampleRow) at(column int) []byte {
+	if column < len(r.fields) {
+		return r.fields[column]
+	}
+	return nil
+}
+
+func (r *sampleRow) filled() (count int) {
+	for _, field := range r.fields {
+		count += min(len(field), 1)
+	}
+	return count
+}
+
+func texts(fields [][]byte) []string {
+	names := make([]string, len(fields))
+	for i, field := range fields {
+		names[i] = string(field)
+	}
+	return names
+}
+
+type rowList []sampleRow
+
+func (rows rowList) count(holds func(*sampleRow) bool) (count int) {
+	for i := range rows {
+		if holds(&rows[i]) {
+			count++
+		}
+	}
+	return count
+}
+
+// all is false if there are no rows.
+func (rows rowList) all(holds func(*sampleRow) bool) bool {
+	for i := range rows {
+		if !holds(&rows[i]) {
+			return false
+		}
+	}
+	return len(rows) > 0
+}
+
+func (rows rowList) most(holds func(*sampleRow) bool) bool { return 2*rows.count(holds) > len(rows) }
+
+func (rows rowList) numeric(column int) bool {
+	return rows.all(func(r *sampleRow) bool { return isNumber(r.at(column)) })
+}
+
+// values counts how often each field occurs in some columns.
+func (rows rowList) values(columns ...int) map[string]int {
+	counts := make(map[string]int)
+	for i := range rows {
+		for _, column := range columns {
+			counts[string(rows[i].at(column))]++
+		}
+	}
+	return counts
+}
+
+// width is the commonest number of fields above one, and of two such the earlier.
+func (rows rowList) width() int {
+	if rows.all(func(r *sampleRow) bool { return len(r.fields) == len(rows[0].fields) }) {
+		return max(len(rows[0].fields), 2)
+	}
+	counts, best := make(map[int]int), 2
+	for i := range rows {
+		if width := len(rows[i].fields); width > 1 {
+			if counts[width]++; counts[width] > counts[best] {
+				best = width
+			}
+		}
+	}
+	return best
+}
+
+// isNumber knows numbers as any spreadsheet writes them. Words such as NaN are none.
+func isNumber(text []byte) bool {
+	if len(text) == 0 || text[0] > '9' {
+		return false
+	}
+	if _, plain := dataset.ParseNumber(text); plain {
+		return true
+	}
+	_, ok := decimalMark('.').parse(text)
+	return ok
+}
+
+// share reports whether two columns have a field in common.
+func (rows rowList) share(a, b int) bool {
+	values := rows.values(a)
+	return slices.ContainsFunc(rows, func(r sampleRow) bool { return len(r.at(b)) > 0 && values[string(r.at(b))] > 0 })
+}
+
+// holdEdges reports whether two columns draw on one set of ids, and no row has the same in both.
+func (rows rowList) holdEdges(a, b int) bool {
+	const fewestIDs = 5
+	all := len(rows.values(a, b))
+	shared := len(rows.values(a)) + len(rows.values(b)) - all
+	return all >= fewestIDs && 8*shared >= all && rows.all(func(r *sampleRow) bool { return !bytes.Equal(r.at(a), r.at(b)) })
+}
+
+func (rows rowList) some(holds func(*sampleRow) bool) bool { return rows.count(holds) > 0 }
+
+// distinct reports whether no two rows agree in a column.
+func (rows rowList) distinct(column int) bool { return len(rows.values(column)) == len(rows) }
+
+// table shows the rows to the rule for columns.
+func (rows rowList) table(names []string) columns.Table {
+	return columns.Table{Names: names, Kind: func(column int) columns.Kind {
+		switch {
+		case rows.most(func(r *sampleRow) bool { return columns.IsTime(r.at(column)) }), rows.areEpochs(column), rows.areDates(column):
+			return columns.Time
+		case rows.most(func(r *sampleRow) bool {
+			return bytes.ContainsAny(r.at(column), "0123456789") && r.at(column)[0] <= '9'
+		}):
+			return columns.Number
+		}
+		return columns.Text
+	}}
+}

@@ -1,0 +1,227 @@
+// Package parquet reads edges from the columns of Parquet files.
+package parquet
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/eigencut/eigencut/internal/graphio/build"
+	"github.com/eigencut/eigencut/internal/graphio/columns"
+	"github.com/eigencut/eigencut/internal/graphio/input"
+	"github.com/eigencut/eigencut/internal/graphio/parquet/columnar"
+)
+
+// Is also wants a byte that is not text, since PAR1 is a gene that can start an edge list.
+func Is(src *input.Source) bool {
+	const encrypted = "PARE"
+	return (bytes.HasPrefix(src.Head, []byte(columnar.Magic)) || bytes.HasPrefix(src.Head, []byte(encrypted))) && bytes.IndexByte(src.Head, 0) >= 0
+}
+
+// Read adds the rows of a file. The files of a data set come one after the other, and must agree in their columns.
+func Read(src *input.Source, b *build.Builder) error {
+	before := b.Held()
+	data, err := src.ReadAll(math.MaxInt64)
+	if err != nil {
+		return err
+	}
+	held := b.Held() - before
+	reserve := func(bytes int64) error {
+		held += bytes
+		return b.Reserve(bytes)
+	}
+	file, err := columnar.Open(data, columnar.Budget{Reserve: reserve, Unpack: b.Unpack})
+	if err == nil {
+		err = readRows(file, b)
+	}
+	if errors.Is(err, columnar.ErrUnreadable) {
+		return input.Errorf(0, input.CodeInvalid, "%.300v: write it again, and send it with curl --data-binary", err)
+	}
+	if err == nil {
+		b.Release(held)
+	}
+	return input.InRows(err)
+}
+
+// A layout gives the places of a file's columns. Weight is -1 without one.
+type layout struct{ source, target, weight int }
+
+// chooseColumns puts a pandas index of several columns first, where CSV of the same frame has it.
+// Numbers in the options still count the columns as the file stores them.
+func chooseColumns(file *columnar.File, b *build.Builder) (l layout, err error) {
+	order := make([]int, len(file.Columns))
+	for i := range order {
+		order[i] = i
+	}
+	if o := b.Options; len(file.Index) > 1 && !o.NamesEnds() && !input.IsFloat([]byte(o.Weight)) {
+		place := func(column int) uint { return uint(slices.Index(file.Index, file.Columns[column].Name)) }
+		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(place(a), place(b)) })
+	}
+	table := columns.Table{Kind: func(at int) columns.Kind {
+		switch column := file.Columns[order[at]]; {
+		case column.Numeric():
+			return columns.Number
+		case column.Kind == columnar.Time:
+			return columns.Time
+		}
+		return columns.Text
+	}}
+	for _, column := range order {
+		table.Names = append(table.Names, file.Columns[column].Name)
+	}
+	ends, err := table.Ends(b.Options)
+	if err != nil {
+		return l, err
+	}
+	l = layout{source: order[ends.Source], target: order[ends.Target]}
+	if l.weight, err = table.Weight(ends, b.Options.Weight); l.weight >= 0 {
+		l.weight = order[l.weight]
+	}
+	if err != nil {
+		return l, err
+	}
+	if !ends.Named && !b.Options.NamesEnds() {
+		if err := refuseMeasurements(file, l, table.Fix(ends.Source, ends.Target)); err != nil {
+			return l, err
+		}
+	}
+	return l, l.report(file, b, table.Names)
+}
+
+// refuseMeasurements stops where only their place spoke for two columns, and one starts with a fraction.
+func refuseMeasurements(file *columnar.File, l layout, asEdges input.Fix) error {
+	const sampleRows = 200
+	for _, column := range []int{l.source, l.target} {
+		if file.Columns[column].Kind != columnar.Float {
+			continue
+		}
+		cursor := file.Cursor(column)
+		for range min(file.Rows, sampleRows) {
+			value, present, err := cursor.Next()
+			if err != nil {
+				return err
+			}
+			if present && math.Abs(math.Mod(cursor.Number(value), 1)) > 0 {
+				return input.Ambiguous(0, []input.Fix{{"input": "vectors"}, asEdges},
+					"the column %s holds measurements, and not node ids: send input=vectors to cluster the rows as points, or name the columns with source and target", input.Excerpt(cursor.Name))
+			}
+		}
+	}
+	return nil
+}
+
+func (l layout) report(file *columnar.File, b *build.Builder, names []string) error {
+	var chosen [3]string
+	for i, at := range []int{l.source, l.target, l.weight} {
+		if at < 0 {
+			continue
+		}
+		if chosen[i] = file.Columns[at].Name; file.Columns[at].Kind <= columnar.Time {
+			return input.Errorf(0, input.CodeInvalid, "the column %s holds neither text nor numbers: name others with source, target and weight, from %s", input.Excerpt(chosen[i]), columns.List(names))
+		}
+	}
+	as := &b.Info.ReadAs
+	if earlier := [3]string{as.Source, as.Target, as.Weight}; earlier != [3]string{} && earlier != chosen {
+		return input.Errorf(0, input.CodeInvalid, "the file has its edges in the columns %s, but an earlier one in %s: send the parts of one data set", columns.List(chosen[:]), columns.List(earlier[:]))
+	}
+	as.Source, as.Target, as.Weight = chosen[0], chosen[1], chosen[2]
+	if l.weight < 0 && len(names) > 2 && b.Options.Weight == "" {
+		b.Note("The edges are unweighted. To weigh them, name one of the columns with weight: %s.", columns.List(names))
+	}
+	return nil
+}
+
+func readRows(file *columnar.File, b *build.Builder) error {
+	l, err := chooseColumns(file, b)
+	if err != nil {
+		return err
+	}
+	sources := idColumn{Cursor: file.Cursor(l.source), side: build.Source, prefixed: b.Prefixes()[build.Source] != ""}
+	targets := idColumn{Cursor: file.Cursor(l.target), side: build.Target, prefixed: b.Prefixes()[build.Target] != ""}
+	var weights *columnar.Cursor
+	if l.weight >= 0 {
+		weights = file.Cursor(l.weight)
+	}
+	const checkEvery = 1 << 14
+	for row := range file.Rows {
+		if b.Line = row + 1; row%checkEvery == 0 && b.Ctx.Err() != nil {
+			return b.Canceled()
+		}
+		u, err := sources.next(b)
+		if err != nil {
+			return err
+		}
+		v, err := targets.next(b)
+		if err == nil {
+			err = addEdge(b, u, v, weights)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// An idColumn reads a column of ids.
+type idColumn struct {
+	*columnar.Cursor
+	side     build.Side
+	prefixed bool
+	text     []byte
+}
+
+func (e *idColumn) next(b *build.Builder) (int32, error) {
+	if reference, known := e.Recall(); known {
+		return reference, nil
+	}
+	value, present, err := e.Next()
+	if err != nil {
+		return 0, err
+	}
+	memo := e.Memo()
+	if present && memo != nil && memo.Known {
+		return memo.Result, nil
+	}
+	// pandas turns a column of integers into floats when one is missing, and writes that one as NaN.
+	if !present || e.Kind == columnar.Float && math.IsNaN(e.Number(value)) {
+		return 0, b.Fail(input.CodeInvalid, "the row has no id in the column %s: fill it in, or remove the row", input.Excerpt(e.Name))
+	}
+	reference, err := e.reference(b, value)
+	if memo != nil {
+		*memo = columnar.Memo{Result: reference, Known: true}
+	}
+	return reference, err
+}
+
+func (e *idColumn) reference(b *build.Builder, value []byte) (int32, error) {
+	if e.Kind == columnar.Signed && !e.prefixed {
+		if number := e.Number(value); number >= 0 && number < math.MaxInt32 {
+			return b.NumberReference(int32(number)), nil
+		}
+	}
+	if e.Kind != columnar.Text {
+		e.text = e.AppendText(e.text[:0], value)
+		value = e.text
+	}
+	return b.Reference(e.side, value)
+}
+
+func addEdge(b *build.Builder, u, v int32, weights *columnar.Cursor) error {
+	if weights == nil {
+		return b.Edge(u, v)
+	}
+	value, present, err := weights.Next()
+	switch {
+	case err != nil:
+		return err
+	case present && weights.Numeric():
+		return b.WeightedEdge(u, v, weights.Number(value))
+	}
+	const longestNumber = 100
+	if len(value) > longestNumber {
+		return b.Fail(input.CodeWeight, "the weight %s is too long for a number: correct it, or send weight=none", input.Excerpt(value))
+	}
+	return b.TextEdge(u, v, value)
+}

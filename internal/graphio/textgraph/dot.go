@@ -1,0 +1,208 @@
+package textgraph
+
+import (
+	"bytes"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"gonum.org/v1/gonum/graph/formats/dot"
+	"gonum.org/v1/gonum/graph/formats/dot/ast"
+
+	"github.com/eigencut/eigencut/internal/graphio/attributes"
+	"github.com/eigencut/eigencut/internal/graphio/build"
+	"github.com/eigencut/eigencut/internal/graphio/input"
+)
+
+var dotStart = regexp.MustCompile(`(?is)^(\s|(//|#)[^\n]*\n|/\*.*?\*/)*(strict\s+)?(di)?graph(\s*"[^"]*"|\s+[^\s{]+)?\s*\{[^'}]`)
+
+// IsDOT looks for the opening of a Graphviz graph.
+func IsDOT(src *input.Source) bool {
+	head := src.Head[:min(len(src.Head), 8192)]
+	return bytes.IndexByte(head, '{') >= 0 && dotStart.Match(head)
+}
+
+// gonum's parser builds the whole tree, cannot be canceled, and recurses into subgraphs and along chains of edges.
+// These bounds keep it within the stack, and to some seconds.
+const (
+	mostDOTBytes     = 64 << 20
+	mostDOTOperators = 2_000_000
+	mostDOTBraces    = 250_000
+	dotTreeBytes     = 64 // for a byte of text
+)
+
+// A dotReader walks the statements of a graph. Subgraphs only group nodes, and hand down the edges' default attributes.
+type dotReader struct {
+	b     *build.Builder
+	sheet *attributes.Sheet
+	// seen holds the edges of a strict graph, in which a repeated edge is the same edge.
+	seen     map[[2]int32]bool
+	directed bool
+}
+
+// ReadDOT reads a Graphviz graph.
+func ReadDOT(src *input.Source, b *build.Builder) error {
+	text, err := src.ReadAll(mostDOTBytes)
+	if err != nil {
+		return err
+	}
+	operators := bytes.Count(text, []byte("--")) + bytes.Count(text, []byte("->"))
+	if len(text) > mostDOTBytes || operators > mostDOTOperators || bytes.Count(text, []byte("{")) > mostDOTBraces {
+		return b.Fail(input.CodeTooLarge, "the DOT file passes the limit of %d bytes, %d edge operators or %d braces: send the edges as CSV", mostDOTBytes, mostDOTOperators, mostDOTBraces)
+	}
+	if err := b.Reserve(dotTreeBytes * int64(len(text))); err != nil {
+		return err
+	}
+	if !utf8.Valid(text) {
+		return b.Fail(input.CodeText, "the DOT file is not valid text: save it as UTF-8, or name its encoding, as in charset=windows-1252")
+	}
+	file, err := dot.ParseBytes(append(text, '\n'))
+	switch {
+	case err != nil:
+		return b.Fail(input.CodeInvalid, "the DOT file cannot be read (%.200v): correct it, or rewrite it with dot -Tcanon", err)
+	case len(file.Graphs) > 1:
+		return input.SecondGraph(0)
+	}
+	g := file.Graphs[0]
+	r := dotReader{b: b, sheet: attributes.NewSheet(b), directed: g.Directed}
+	if g.Strict {
+		r.seen = map[[2]int32]bool{}
+	}
+	b.Direction(g.Directed)
+	if _, err := r.statements(g.Stmts, nil, 1); err != nil {
+		return err
+	}
+	return r.sheet.Flush()
+}
+
+var dotEscapes = strings.NewReplacer(`\"`, `"`, "\\\r\n", "", "\\\n", "")
+
+// dotText undoes the quotes, so that a and "a" are one node.
+func dotText(id string) []byte {
+	if len(id) > 1 && id[0] == '"' {
+		id = dotEscapes.Replace(id[1 : len(id)-1])
+	}
+	return []byte(id)
+}
+
+// statements returns the nodes that they name, if they are a subgraph's.
+func (r *dotReader) statements(list []ast.Stmt, defaults map[string]string, depth int) (named []int32, err error) {
+	if depth > r.b.Limits.Depth {
+		return nil, r.b.TooDeep(0, "DOT")
+	}
+	for _, statement := range list {
+		var nodes []int32
+		switch s := statement.(type) {
+		case *ast.AttrStmt:
+			if s.Kind == ast.EdgeKind {
+				defaults, err = r.withAttributes(defaults, s.Attrs)
+			}
+		case *ast.Subgraph:
+			nodes, err = r.vertex(s, defaults, depth)
+		case *ast.NodeStmt:
+			if nodes, err = r.vertex(s.Node, defaults, depth); err == nil {
+				err = r.label(nodes[0], s.Attrs)
+			}
+		case *ast.EdgeStmt:
+			nodes, err = r.chain(s, defaults, depth)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if depth > 1 {
+			named = append(named, nodes...)
+		}
+	}
+	slices.Sort(named)
+	return slices.Compact(named), nil
+}
+
+// withAttributes returns the values, with those of the attributes that may be the weight laid over them.
+func (r *dotReader) withAttributes(values map[string]string, list []*ast.Attr) (map[string]string, error) {
+	merged := maps.Collect(maps.All(values))
+	for _, attr := range list {
+		if a, err := r.sheet.Attribute(dotText(attr.Key)); err != nil {
+			return nil, err
+		} else if a != nil {
+			merged[a.Name] = attr.Val
+		}
+	}
+	return merged, nil
+}
+
+func (r *dotReader) label(node int32, list []*ast.Attr) error {
+	for _, attr := range slices.Backward(list) {
+		// \N stands for the id. HTML, records and long texts are drawings, and no names.
+		text := dotText(attr.Val)
+		if string(dotText(attr.Key)) == "label" && string(text) != `\N` && attr.Val[0] != '<' && len(text) <= r.b.Limits.IDBytes {
+			return r.b.Label(node, text)
+		}
+	}
+	return nil
+}
+
+func (r *dotReader) vertex(v ast.Vertex, defaults map[string]string, depth int) ([]int32, error) {
+	if node, ok := v.(*ast.Node); ok {
+		number, err := r.b.Node(dotText(node.ID))
+		return []int32{number}, err
+	}
+	return r.statements(v.(*ast.Subgraph).Stmts, defaults, depth+1)
+}
+
+// chain reads "a -- b -- {c d}", which joins every node of each step to every node of the next.
+func (r *dotReader) chain(s *ast.EdgeStmt, defaults map[string]string, depth int) (named []int32, err error) {
+	values, err := r.withAttributes(defaults, s.Attrs)
+	if err != nil {
+		return nil, err
+	}
+	from, err := r.vertex(s.From, defaults, depth)
+	named = append(named, from...)
+	for step := s.To; step != nil && err == nil; step = step.To {
+		var to []int32
+		if to, err = r.vertex(step.Vertex, defaults, depth); err == nil {
+			err = r.join(from, to, values)
+		}
+		from, named = to, append(named, to...)
+	}
+	return named, err
+}
+
+func (r *dotReader) join(from, to []int32, values map[string]string) error {
+	const edgeBytes, seenBytes = 8, 32
+	pairs := int64(len(from)) * int64(len(to))
+	if err := r.b.Unpack(edgeBytes * pairs); err != nil {
+		return err
+	}
+	if r.seen != nil && pairs > 1 {
+		if err := r.b.Reserve(seenBytes * pairs); err != nil {
+			return err
+		}
+	}
+	for _, u := range from {
+		for _, v := range to {
+			if r.isRepeat(u, v) {
+				continue
+			}
+			for name, value := range values {
+				if err := r.sheet.SetNamed([]byte(name), dotText(value)); err != nil {
+					return err
+				}
+			}
+			if err := r.sheet.Add(u, v); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (r *dotReader) isRepeat(u, v int32) bool {
+	if r.seen == nil {
+		return false
+	}
+	repeat := r.seen[[2]int32{u, v}] || !r.directed && r.seen[[2]int32{v, u}]
+	r.seen[[2]int32{u, v}] = true
+	return repeat
+}

@@ -1,0 +1,171 @@
+// Package workbook reads the sheet of edges in an Excel workbook, by the same rules as CSV.
+package workbook
+
+import (
+	"archive/zip"
+	"bytes"
+	"cmp"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+
+	"github.com/eigencut/eigencut/internal/graphio/build"
+	"github.com/eigencut/eigencut/internal/graphio/columns"
+	"github.com/eigencut/eigencut/internal/graphio/edgelist"
+	"github.com/eigencut/eigencut/internal/graphio/input"
+)
+
+// Is reports whether a zip archive is a workbook.
+func Is(archive *zip.Reader) bool {
+	return slices.ContainsFunc(archive.File, func(f *zip.File) bool { return f.Name == "xl/workbook.xml" })
+}
+
+// Read reads the workbook in data, whose table of contents is the archive.
+func Read(data []byte, archive *zip.Reader, b *build.Builder) error {
+	text, err := sheetAsCSV(data, archive, b)
+	if err != nil {
+		return err
+	}
+	// Cells are fields already, and a sheet has no comment lines.
+	b.Options.Delimiter, b.Options.Comment = ",", cmp.Or(b.Options.Comment, input.NoComment)
+	err = edgelist.Read(input.FromText(text, b.Reading), b)
+	as := &b.Info.ReadAs
+	if as.Delimiter = ""; as.Input == "csv" {
+		as.Input = "excel"
+	}
+	return input.InRows(err)
+}
+
+func sheetAsCSV(data []byte, archive *zip.Reader, b *build.Builder) (text []byte, err error) {
+	// excelize unpacks every file, and makes a tree of each but the sheets. archive/zip holds them to their declared sizes.
+	const sheetCost, treeCost = 3, 24
+	total := int64(0)
+	for _, file := range archive.File {
+		size, cost := int64(min(file.UncompressedSize64, 1<<50)), int64(treeCost)
+		if strings.HasPrefix(file.Name, "xl/worksheets/sheet") || strings.HasPrefix(file.Name, "xl/media/") {
+			cost = sheetCost
+		}
+		if err := b.Unpack(size); err != nil {
+			return nil, err
+		}
+		if err := b.Reserve(cost * size); err != nil {
+			return nil, err
+		}
+		total += size
+	}
+	defer func() {
+		if cause := recover(); cause != nil { // excelize trusts some of the indexes in a file
+			err = damaged(fmt.Errorf("%v", cause))
+		}
+	}()
+	// With equal limits nothing goes to a temporary file.
+	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: total + 1, UnzipXMLSizeLimit: total + 1})
+	if err != nil {
+		return nil, damaged(err)
+	}
+	defer book.Close()
+	sheet, err := chooseSheet(book, b.Options.Sheet)
+	if err != nil {
+		return nil, err
+	}
+	b.Info.ReadAs.Sheet = sheet
+	b.Line = 0
+	for cells, err := range rows(book, sheet) {
+		if b.Line++; err != nil {
+			return nil, err
+		}
+		if text, err = appendRow(text, cells, b.Reading); err != nil {
+			return nil, input.InRows(err)
+		}
+	}
+	return text, nil
+}
+
+func damaged(err error) error {
+	return input.Errorf(0, input.CodeInvalid, "the workbook cannot be read (%.200v): save it again, or save the edges as CSV", err)
+}
+
+// rows yields the values as they are stored, since a cell's format may round them.
+func rows(book *excelize.File, sheet string) iter.Seq2[[]string, error] {
+	return func(yield func([]string, error) bool) {
+		cursor, err := book.Rows(sheet)
+		for count := 0; err == nil && cursor.Next(); count++ {
+			var cells []string
+			if cells, err = cursor.Columns(excelize.Options{RawCellValue: true}); count >= excelize.TotalRows {
+				err = excelize.ErrMaxRows
+			}
+			if err == nil && !yield(cells, nil) {
+				return
+			}
+		}
+		if err == nil {
+			err = cursor.Error()
+		}
+		if err != nil {
+			yield(nil, damaged(err))
+		}
+	}
+}
+
+// oneLine keeps the number of each line that of its row.
+var oneLine = strings.NewReplacer(`"`, `""`, "\r\n", " ", "\n", " ")
+
+func appendRow(text []byte, cells []string, r *input.Reading) (_ []byte, err error) {
+	for _, cell := range cells {
+		// Spaces around a cell are dropped, as they are around a field.
+		if cell = strings.TrimSpace(cell); strings.ContainsAny(cell, "\",\n") {
+			cell = `"` + oneLine.Replace(cell) + `"`
+		}
+		// One shared string can fill any number of cells.
+		if err := r.Unpack(int64(len(cell) + 1)); err != nil {
+			return nil, err
+		}
+		if text, err = input.RoomFor(text, len(cell)+1, &r.Memory); err != nil {
+			return nil, err
+		}
+		text = append(append(text, cell...), ',')
+	}
+	return input.Append(bytes.TrimSuffix(text, []byte(",")), &r.Memory, '\n')
+}
+
+// chooseSheet takes the sheet that the option names, or else the one called Edges, as in NodeXL,
+// or else the only one with cells, or else the only one with a usual pair of column names.
+func chooseSheet(book *excelize.File, option string) (string, error) {
+	const topRows, mostSheets = 10, 100
+	sheets := book.GetSheetList()
+	if at := slices.IndexFunc(sheets, func(name string) bool { return strings.EqualFold(name, cmp.Or(option, "edges")) }); at >= 0 {
+		return sheets[at], nil
+	}
+	fixes := func(names []string) []input.Fix { return input.OneOf("sheet", names[:min(len(names), topRows)]...) }
+	if option != "" || len(sheets) > mostSheets {
+		return "", input.Errorf(0, input.CodeOption, "the workbook has the sheets %s: name one of them with sheet", columns.List(sheets))
+	}
+	var filled, paired []string
+	for _, sheet := range sheets {
+		seen, hasPair := 0, false
+		for cells, err := range rows(book, sheet) {
+			seen, hasPair = seen+min(len(cells), 1), hasPair || columns.HasPair(cells)
+			if err != nil || seen == topRows {
+				break
+			}
+		}
+		if seen > 0 {
+			filled = append(filled, sheet)
+		}
+		if hasPair {
+			paired = append(paired, sheet)
+		}
+	}
+	switch {
+	case len(filled) == 0:
+		return "", input.Errorf(0, input.CodeEmpty, "the workbook has no cells: send one with rows of two node ids")
+	case len(filled) == 1:
+		return filled[0], nil
+	case len(paired) == 1:
+		return paired[0], nil
+	}
+	return "", input.Ambiguous(0, fixes(filled), "each of the sheets %s could hold the edges: name one with sheet", columns.List(filled))
+}

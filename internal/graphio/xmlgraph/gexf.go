@@ -1,0 +1,115 @@
+package xmlgraph
+
+import (
+	"cmp"
+
+	"github.com/eigencut/eigencut/internal/graphio/attributes"
+	"github.com/eigencut/eigencut/internal/graphio/build"
+	"github.com/eigencut/eigencut/internal/graphio/columns"
+	"github.com/eigencut/eigencut/internal/graphio/input"
+)
+
+// A gexfReader reads GEXF. Nested nodes join the others, and times are ignored.
+type gexfReader struct {
+	*scanner
+	sheet    *attributes.Sheet
+	declared map[string]*attributes.Attribute // of edges, by id
+	edgeType string                           // the graph's default
+}
+
+// ReadGEXF reads GEXF.
+func ReadGEXF(src *input.Source, b *build.Builder) error {
+	s, err := newScanner(src, b)
+	if err != nil {
+		return err
+	}
+	r := gexfReader{scanner: s, sheet: attributes.NewSheet(b), declared: map[string]*attributes.Attribute{}}
+	r.sheet.Least = columns.SureWeight // The format has a place for weights, so a count elsewhere is not one.
+	graph := func() error {
+		r.edgeType = r.attribute("defaultedgetype")
+		return r.members()
+	}
+	if err := r.document("gexf", graph, func() error { return nil }); err != nil {
+		return err
+	}
+	return r.sheet.Flush()
+}
+
+// members reads what a graph, a list or a node holds.
+func (r *gexfReader) members() error {
+	return r.children(func() error {
+		switch r.name() {
+		case "attributes":
+			if r.attribute("class") == "edge" {
+				return r.children(r.declaration)
+			}
+		case "nodes", "edges":
+			return r.members()
+		case "node":
+			return r.node()
+		case "edge":
+			return r.edge()
+		}
+		return nil
+	})
+}
+
+func (r *gexfReader) declaration() error {
+	id, title := r.attribute("id"), r.attribute("title")
+	if title == "" || id == "weight" { // Gephi calls it Weight, or translates that.
+		title = id
+	}
+	a, err := r.sheet.Attribute([]byte(title))
+	if err != nil || a == nil {
+		return err
+	}
+	if err := r.b.Reserve(int64(attributeBytes + len(id))); err != nil {
+		return err
+	}
+	r.declared[id] = a
+	return r.readDefault(a)
+}
+
+func (r *gexfReader) node() error {
+	node, err := r.sheet.DeclareNode([]byte(r.attribute("id")))
+	if err != nil {
+		return err
+	}
+	if err := r.b.Label(node, []byte(r.attribute("label"))); err != nil {
+		return err
+	}
+	return r.members()
+}
+
+// edge adds up the values that a weight has at different times. They replace the one in the tag, as the GEXF primer says.
+func (r *gexfReader) edge() error {
+	line, source, target, static := r.b.Line, r.attribute("source"), r.attribute("target"), r.attribute("weight")
+	r.direction(cmp.Or(r.attribute("type"), r.edgeType))
+	value := func() (err error) {
+		id := cmp.Or(r.attribute("for"), r.attribute("id")) // version 1.0 has id
+		a := r.declared[id]
+		if a == nil && id == "weight" {
+			a, err = r.sheet.Attribute([]byte(id))
+		}
+		if err != nil || a == nil {
+			return err
+		}
+		if a.Name == "weight" {
+			static = ""
+		}
+		return r.sheet.AddUp(a, []byte(r.attribute("value")))
+	}
+	err := r.children(func() error {
+		if r.name() != "attvalues" {
+			return nil
+		}
+		return r.children(value)
+	})
+	if r.b.Line = line; err == nil && static != "" {
+		err = r.sheet.SetNamed([]byte("weight"), []byte(static))
+	}
+	if err != nil {
+		return err
+	}
+	return r.sheet.AddNamed([]byte(source), []byte(target))
+}
