@@ -6,6 +6,7 @@ import (
 	"encoding/csv"
 	"encoding/json"
 	"fmt"
+	"math/big"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -37,7 +38,7 @@ func checkRelease(t *testing.T, commit string) {
 		if len(was) == 0 || !slices.Equal(was, is) {
 			t.Errorf("the answers were\n%s\nand are\n%s", strings.Join(was, "\n"), strings.Join(is, "\n"))
 		}
-		t.Logf("%d requests got the same status and media type", len(is))
+		t.Logf("compared the status and media type of %d answers", len(is))
 	})
 }
 
@@ -105,7 +106,7 @@ func checkUpgrade(t *testing.T, old, storeFlag string) {
 			t.Errorf("starting from job %d, %d of %d nodes moved", i, changes.Moved, changes.Compared)
 		}
 	}
-	t.Logf("%d answers are the same, and %d jobs served as previous", len(routes), len(jobs))
+	t.Logf("compared %d answers, and started from %d jobs", len(routes), len(jobs))
 }
 
 // parse reads JSON, or else CSV as the text of each column.
@@ -144,6 +145,11 @@ func expectWithin(t *testing.T, path string, was, is any) {
 		}
 		for i := range was {
 			expectWithin(t, fmt.Sprintf("%s[%d]", path, i), was[i], items[i])
+		}
+	case json.Number: // by its exact value, however it is written
+		want, _ := new(big.Rat).SetString(was.String())
+		if got, ok := new(big.Rat).SetString(fmt.Sprint(is)); !ok || got.Cmp(want) != 0 {
+			t.Errorf("%s was %v, and is %v", path, was, is)
 		}
 	default:
 		if was != is {
