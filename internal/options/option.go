@@ -5,6 +5,7 @@ package options
 import (
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/eigencut/eigencut/internal/engine"
@@ -45,8 +46,8 @@ type Option struct {
 
 	// set returns the value in one spelling, so that 1 and 1.0 are the same. It reports a conflict with an earlier value.
 	set func(v *Values, text string) (spelling string, conflicts bool, err error)
-	// show returns the value as JSON, or nil if it is not set.
-	show func(v *Values) json.RawMessage
+	// address returns a pointer to its field of the engine's options. It is nil for other options.
+	address func(*engine.Options) any
 }
 
 // For returns the options that a use takes.
@@ -93,16 +94,26 @@ func parsed[T any](name string, uses Use, help string, parse parser[T], keep fun
 }
 
 // plain is an option whose zero value stands for its absence.
-func plain[T comparable](name string, uses Use, help string, parse parser[T], field func(*Values) *T) Option {
-	option := parsed(name, uses, help, parse, func(v *Values, value T) { *field(v) = value })
-	option.show = func(v *Values) json.RawMessage { return showUnlessZero(*field(v)) }
-	return option
+func plain[T any](name string, uses Use, help string, parse parser[T], field func(*Values) *T) Option {
+	return parsed(name, uses, help, parse, func(v *Values, value T) { *field(v) = value })
 }
 
 // optional is an option that is nil in its absence.
 func optional[T any](name string, uses Use, help string, parse parser[T], field func(*Values) **T) Option {
-	option := parsed(name, uses, help, parse, func(v *Values, value T) { *field(v) = &value })
-	option.show = func(v *Values) json.RawMessage { return showUnlessZero(*field(v)) }
+	return parsed(name, uses, help, parse, func(v *Values, value T) { *field(v) = &value })
+}
+
+// runPlain is plain for an option of the engine.
+func runPlain[T any](name string, uses Use, help string, parse parser[T], field func(*engine.Options) *T) Option {
+	option := plain(name, uses, help, parse, func(v *Values) *T { return field(&v.Run) })
+	option.address = func(o *engine.Options) any { return field(o) }
+	return option
+}
+
+// runOptional is optional for an option of the engine.
+func runOptional[T any](name string, uses Use, help string, parse parser[T], field func(*engine.Options) **T) Option {
+	option := optional(name, uses, help, parse, func(v *Values) **T { return field(&v.Run) })
+	option.address = func(o *engine.Options) any { return field(o) }
 	return option
 }
 
@@ -125,22 +136,22 @@ func read(name string, uses Use, help string) Option {
 	}}
 }
 
-func showUnlessZero[T comparable](value T) json.RawMessage {
-	var zero T
-	if value == zero {
-		return nil
+// Fields returns a pointer to each of the engine's options, by name, for an encoder or a decoder.
+func Fields(run *engine.Options) map[string]any {
+	fields := make(map[string]any, len(runOptions))
+	for _, option := range runOptions {
+		fields[option.Name] = option.address(run)
 	}
-	text, _ := json.Marshal(value) // the parsers let through nothing that JSON cannot hold
-	return text
+	return fields
 }
 
 // Show returns the engine's options as the members of a JSON object. It leaves out those that are not set, apart from the seed.
 func Show(run engine.Options) map[string]json.RawMessage {
-	values := &Values{Run: run}
-	members := map[string]json.RawMessage{"seed": json.RawMessage("0")}
+	members := map[string]json.RawMessage{}
 	for _, option := range runOptions {
-		if value := option.show(values); value != nil {
-			members[option.Name] = value
+		field := option.address(&run)
+		if option.Name == "seed" || !reflect.ValueOf(field).Elem().IsZero() {
+			members[option.Name], _ = json.Marshal(field) // the parsers let through nothing that JSON cannot hold
 		}
 	}
 	return members

@@ -6,6 +6,7 @@ import (
 	"github.com/eigencut/eigencut/internal/engine/graph"
 	"github.com/eigencut/eigencut/internal/engine/score"
 	"github.com/eigencut/eigencut/internal/job"
+	"github.com/eigencut/eigencut/internal/options"
 	"github.com/eigencut/eigencut/internal/planted"
 	"github.com/eigencut/eigencut/internal/store"
 	"github.com/eigencut/eigencut/internal/store/codec"
@@ -302,22 +303,8 @@ func jobFields(j *job.Job) codec.Fields {
 	}
 }
 
-func optionsFields(o *engine.Options) codec.Fields {
-	return codec.Fields{
-		"k":          &o.K,
-		"method":     &o.Method,
-		"matrix":     &o.Matrix,
-		"tau":        &o.Tau,
-		"refine":     &o.Refine,
-		"delta":      &o.Delta,
-		"radius":     &o.Radius,
-		"min_degree": &o.MinDegree,
-		"embedding":  &o.Embedding,
-		"seed":       &o.Seed,
-		"resolution": &o.Resolution,
-		"weighting":  &o.Weighting,
-	}
-}
+// optionsFields stores each option under the name that users give it.
+func optionsFields(o *engine.Options) codec.Fields { return options.Fields(o) }
 
 func jobResultFields(r *job.Result) codec.Fields {
 	return codec.Fields{
