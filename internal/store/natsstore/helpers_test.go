@@ -59,18 +59,19 @@ func run(t testing.TB, options server.Options) *server.Server {
 // startCluster runs three servers that each store at most maxFileStore bytes, and returns their URLs.
 func startCluster(t testing.TB, maxFileStore int64) string {
 	t.Helper()
-	var routes []*url.URL
-	var ports []int
-	for range 3 {
-		ports = append(ports, freePort(t))
-		routes = append(routes, loopbackURL(ports[len(ports)-1]))
-	}
+	// A server must have a route to start, so the first gets one that never answers. The others find each other through it.
+	silent, err := net.Listen("tcp", "127.0.0.1:0")
+	must(t, err)
+	t.Cleanup(func() { silent.Close() })
+	seed := silent.Addr().(*net.TCPAddr).Port
 	var urls []string
-	for i, port := range ports {
-		urls = append(urls, startServer(t, server.Options{
-			ServerName: fmt.Sprint("nats-", i), JetStreamMaxStore: maxFileStore, JetStreamMaxMemory: 64 << 20, Routes: routes,
-			Cluster: server.ClusterOpts{Name: "test", Host: "127.0.0.1", Port: port},
-		}).ClientURL())
+	for i := range 3 {
+		started := startServer(t, server.Options{
+			ServerName: fmt.Sprint("nats-", i), JetStreamMaxStore: maxFileStore, JetStreamMaxMemory: 64 << 20,
+			Cluster: server.ClusterOpts{Name: "test", Host: "127.0.0.1", Port: server.RANDOM_PORT}, Routes: []*url.URL{loopbackURL(seed)},
+		})
+		seed = started.ClusterAddr().Port
+		urls = append(urls, started.ClientURL())
 	}
 	return strings.Join(urls, ",")
 }
@@ -78,26 +79,20 @@ func startCluster(t testing.TB, maxFileStore int64) string {
 // startLeaf runs a server with JetStream and a leaf node without, and returns the URL of each.
 func startLeaf(t testing.TB) (hubURL, leafURL string) {
 	t.Helper()
-	port := freePort(t)
 	// This lets the JetStream API pass between the two.
 	domains := map[string]string{server.DEFAULT_GLOBAL_ACCOUNT: ""}
-	hub := startServer(t, server.Options{JsAccDefaultDomain: domains, LeafNode: server.LeafNodeOpts{Host: "127.0.0.1", Port: port}})
+	hub := startServer(t, server.Options{JsAccDefaultDomain: domains, LeafNode: server.LeafNodeOpts{Host: "127.0.0.1", Port: server.RANDOM_PORT}})
+	state, err := hub.Varz(nil)
+	must(t, err)
 	leaf := run(t, server.Options{
 		Port: server.RANDOM_PORT, JsAccDefaultDomain: domains,
-		LeafNode: server.LeafNodeOpts{Remotes: []*server.RemoteLeafOpts{{URLs: []*url.URL{loopbackURL(port)}}}},
+		LeafNode: server.LeafNodeOpts{Remotes: []*server.RemoteLeafOpts{{URLs: []*url.URL{loopbackURL(state.LeafNode.Port)}}}},
 	})
 	return hub.ClientURL(), leaf.ClientURL()
 }
 
 func loopbackURL(port int) *url.URL {
 	return &url.URL{Scheme: "nats", Host: fmt.Sprint("127.0.0.1:", port)}
-}
-
-func freePort(t testing.TB) int {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
-	defer listener.Close()
-	return listener.Addr().(*net.TCPAddr).Port
 }
 
 // A mirror is a watcher that keeps what it is told.
