@@ -138,7 +138,9 @@ func (h *Handle) Index(ctx context.Context, maxWait time.Duration) (*result.Inde
 	return h.index, nil
 }
 
-func (h *Handle) contended() bool { return h.blobPart.lease.Contended() || h.indexPart.lease.Contended() }
+func (h *Handle) contended() bool {
+	return h.blobPart.lease.Contended() || h.indexPart.lease.Contended()
+}
 
 // Close ends the caller's use of the blob.
 func (h *Handle) Close() {
