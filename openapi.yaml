@@ -771,7 +771,7 @@ components:
     InputOption:
       name: input
       in: query
-      description: The file's format, where its content does not settle it. The names are those of `read_as.input`.
+      description: The file's format, where its content does not settle it. The names are those of `read_as.input`. `adjacency`, `matrix` and `incidence` say that a table holds lists of neighbours, a square matrix, or one kind of node by another.
       schema: {type: string}
     HeaderOption:
       name: header
@@ -885,8 +885,9 @@ components:
       required: true
       description: |
         A graph file or a JSON request. The content decides which, whatever the `Content-Type`. Files may be edge
-        lists, Matrix Market, METIS, Pajek, GML, GraphML, GEXF, SIF, node-link JSON, NDJSON or Parquet, and may be
-        compressed with gzip or zstd. A form may hold several files if they are the parts of one Parquet data set.
+        lists, adjacency lists, matrices, Excel workbooks, Parquet, SciPy's .npz, Matrix Market, METIS, Pajek, GML, DOT,
+        GraphML, GEXF, SIF, node-link JSON or NDJSON, and may be packed with gzip, zstd, bzip2 or zip.
+        A form may hold several files if they are the parts of one Parquet data set.
         Options that steer the reading of a file are refused with a stored graph or a model.
       content:
         application/json:

@@ -136,6 +136,7 @@ func (c *call) score() error {
 			AMI:          agreement.AMI,
 			Nodes:        compared,
 			Unknown:      classes.Unknown,
+			Column:       classes.Column,
 		})
 	})
 }

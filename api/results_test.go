@@ -334,3 +334,17 @@ func TestTitleGoesWithAGraphAndItsJobs(t *testing.T) {
 	same(t, "titles", stored.Title+" "+job.Graph.Title, "café.csv café.csv")
 	s.send("POST /v1/graphs?title=a%0Ab", cliques).refuses(400, "invalid_request", "title")
 }
+
+func TestScoreReadsTheColumnThatWasAdded(t *testing.T) {
+	s := newSite(t)
+	location := s.run("k=2", cliques)
+	var labels strings.Builder
+	for i, row := range s.get(location + "/labels?format=csv").table() {
+		fmt.Fprintln(&labels, strings.Join(row, ",")+","+[]string{"truth", "a", "a", "b", "b", "b", "b", "b"}[i])
+	}
+	for query, want := range map[string]string{"": "truth 2", "?column=community": "community 0", "?column=4": "truth 2"} {
+		got := decode[scoreView](s.send("POST "+location+"/score"+query, labels.String()).is(200))
+		same(t, "the column and the wrong nodes for "+query, fmt.Sprint(got.Column, " ", got.Misclassified), want)
+	}
+	s.send("POST "+location+"/score?column=dept", labels.String()).is(400)
+}

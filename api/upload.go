@@ -145,10 +145,11 @@ func (c *call) readContent(read contentReader) error {
 // readConfig holds the options that have been given so far.
 func (c *call) readConfig() graphio.Config {
 	return graphio.Config{
-		Options: c.options.Read,
-		Limits:  c.config.Limits,
-		Size:    c.Request.ContentLength,
-		Reserve: c.memory.Reserve,
+		Options:     c.options.Read,
+		Limits:      c.config.Limits,
+		Size:        c.Request.ContentLength,
+		Reserve:     c.memory.Reserve,
+		ClassColumn: c.options.Column,
 	}
 }
 
@@ -157,5 +158,5 @@ func (c *call) unpack(packed io.Reader) (io.ReadCloser, error) {
 	if c.Request.Header.Get("Content-Encoding") == "" {
 		return io.NopCloser(packed), nil
 	}
-	return io.NopCloser(packed), nil
+	return graphio.Unpack(c.Context(), packed, c.readConfig())
 }

@@ -7,12 +7,15 @@ import (
 	"fmt"
 	"mime/multipart"
 	"net/http"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/parquet-go/parquet-go"
 
 	"github.com/eigencut/eigencut/internal/admission"
 )
@@ -285,6 +288,7 @@ func TestReadingOptionsAreRefusedWhereNothingIsRead(t *testing.T) {
 	_, request := s.store("a,b,2\nb,c,3\n")
 	for _, route := range []string{"POST /v1/cluster", "POST /v1/jobs"} {
 		s.send(route+"?weight=none", request).refuses(400, "invalid_option", "stored graph", "weighting=none")
+		s.send(route, `{"weight": "none", `+request[1:]).refuses(400, "invalid_option", "weighting=none")
 		s.send(route+"?directed=true", request).refuses(400, "invalid_option", "directed")
 		s.send(route+"?repeats=count", smallModel).refuses(400, "invalid_option", "model")
 	}
@@ -294,4 +298,61 @@ func TestUploadThatRunsOutOfMemorySaysHowFarItCame(t *testing.T) {
 	s := newSite(t, func(set *settings) { set.service.MemoryLimit = 64 << 20 })
 	p := s.send("POST /v1/cluster", twoGroups(1_000_000, 3_000_000)).refuses(413, "too_large", "% of the body", "--memory-limit")
 	same(t, "it names a need that would rise", strings.Contains(p.Detail, "this needs"), false)
+}
+
+func TestContentEncodingWorksOnEveryRoute(t *testing.T) {
+	s := newSite(t)
+	const packed = "Content-Encoding: gzip"
+	job := "POST " + s.run("k=2", cliques)
+	body, contentType := form("k=2", "file="+cliques)
+	same(t, "a form", s.send("POST /v1/cluster", gzipped(body), packed, contentType).labels().groups(), cliqueGroups)
+	same(t, "a look-up", s.send(job+"/labels", gzipped(`{"nodes": ["zoe"]}`), packed).labels().groups(), "zoe:1")
+	s.send(job+"/assign", gzipped(`{"nodes": [{"node": "x", "neighbors": ["ann"]}]}`), packed).is(200)
+	s.send(job+"/score", gzipped("ann,a\nzoe,b\n"), packed).is(200)
+	s.send("POST /v1/models/analyze", gzipped(smallModel), packed).is(200)
+
+	s.send("POST /v1/cluster", gzipped(body)[:100], packed, contentType).is(400)
+	s.send(job+"/labels", gzipped(`{"nodes": [`+strings.Repeat(" ", maxRequestBytes)+`]}`), packed).refuses(413, "too_large")
+}
+
+func TestEachFixOfAProblemWorks(t *testing.T) {
+	s := newSite(t)
+	const correlations = "source,target,weight\na,b,0.5\nb,c,0.7\nc,a,-0.2\n"
+	fixes := s.send("POST /v1/cluster?k=1", correlations).refuses(400, "invalid_weight").Fixes
+	same(t, "there are fixes", len(fixes) > 0, true)
+	for _, fix := range fixes {
+		query := url.Values{"k": {"1"}}
+		for name, value := range fix {
+			query.Set(name, value)
+		}
+		s.send("POST /v1/cluster?"+query.Encode(), correlations).is(200)
+	}
+}
+
+func TestParquetDataSetInSeveralFiles(t *testing.T) {
+	type edge struct {
+		Source string  `parquet:"source"`
+		Target string  `parquet:"target"`
+		Weight float64 `parquet:"weight"`
+	}
+	file := func(edges ...edge) string {
+		var data strings.Builder
+		if err := parquet.Write(&data, edges); err != nil {
+			t.Fatal(err)
+		}
+		return "file=" + data.String()
+	}
+	s := newSite(t)
+	first := file(edge{"a", "b", 1}, edge{"b", "c", 1})
+	body, contentType := form(first, "k=2", file(edge{"x", "y", 2}))
+	same(t, "labels", s.send("POST /v1/cluster", body, contentType).labels().groups(), "a:0 b:0 c:0 x:1 y:1")
+
+	const key = "Idempotency-Key: parts"
+	s.send("POST /v1/jobs", body, contentType, key).is(202)
+	body, contentType = form(first, "k=2", file(edge{"x", "z", 2}))
+	s.send("POST /v1/jobs", body, contentType, key).refuses(422, "idempotency_key_reused")
+
+	body, contentType = form(file(edge{"a", "b", 1}, edge{"b", "c", -1}))
+	p := s.send("POST /v1/cluster", body, contentType).refuses(400, "invalid_weight")
+	same(t, "row and line", fmt.Sprint(p.Row, p.Line), "2 0")
 }

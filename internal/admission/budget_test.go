@@ -67,8 +67,8 @@ func TestLargeLeaseIsPassedOnlyWithMemoryThatItWillNotNeed(t *testing.T) {
 		passing := ask(t, b, 150*mib).is(t, nil)
 		behind := ask(t, b, 100*mib).is(t, errWaiting) // it would fit now, but then the large one would not
 		ask(t, b, mib).is(t, nil)
-		if !running.Contended() || passing.InTheWay() {
-			t.Errorf("in the way: the running lease %t, the passing one %t", running.Contended(), passing.InTheWay())
+		if !running.Contended() || passing.Contended() {
+			t.Errorf("in the way: the running lease %t, the passing one %t", running.Contended(), passing.Contended())
 		}
 		running.Release()
 		large.is(t, nil)

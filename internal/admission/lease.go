@@ -43,9 +43,6 @@ func (l *Lease) Contended() bool {
 	return l.bytes > 0 && b.smallIsWaiting()
 }
 
-// InTheWay is the former name of Contended.
-func (l *Lease) InTheWay() bool { return l.Contended() }
-
 // Release empties the lease.
 func (l *Lease) Release() { l.Shrink(0) }
 
