@@ -40,6 +40,7 @@ func TestArchives(t *testing.T) {
 		{"a named sheet", "sheet=b", book(sheet("Edges", nil), sheet("B", edges)), want},
 		{"a matrix in a sheet", "", book(sheet("A", [][]any{{nil, "a", "b"}, {"a", 0, 3}, {"b", 3, 0}})), "a-b:3"},
 		{"a bad row", "", book(sheet("A", append(edges, []any{"x", "y", "heavy"}))), "!row 5: the weight"},
+		{"an error as an id", "", book(sheet("A", append(edges, []any{"#N/A", "y", 1}))), "!spreadsheet error"},
 		{"CSR", "", sparse("csr", []int32{0, 1, 2}, 2, 0), "left:0-right:2:4 left:1-right:0:5 right:1"},
 		{"CSC", "", sparse("csc", []int32{0, 1, 1, 2}, 1, 0), "left:0-right:2:5 left:1-right:0:4 right:1"},
 		{"a column beyond the shape", "", sparse("csr", []int32{0, 1, 2}, 3, 0), "!does not fit"},

@@ -262,6 +262,7 @@ var refusedLists = []struct {
 	{"a count without a name", "lender,debtor,0\nann,bo,1\nbo,cy,2\n", "", input.CodeAmbiguous, 1, "header=true"},
 	{"lists of neighbors", "a\tb,c\nb\ta,c\nc\ta,b\n", "", input.CodeAmbiguous, 1, "input=adjacency"},
 	{"lists of one length", numberedRows(9, func(i int) string { return fmt.Sprint(i, (i+1)%9, (i+3)%9, (i+4)%9) }), "", input.CodeAmbiguous, 1, "input=adjacency"},
+	{"nearest neighbors", numberedRows(300, func(i int) string { return fmt.Sprint(i, 900+i*7%500, 900+i*11%500, 900+i*13%500) }), "", input.CodeAmbiguous, 1, "input=adjacency"},
 	{"incidence", ",x,y\nann,1,0\nbo,1,1\ncy,0,1\n", "", input.CodeAmbiguous, 2, "input=incidence"},
 	{"counts by name", "doc,cat,dog\nd1,3,0\nd2,5,7\nd3,0,2\n", "", input.CodeAmbiguous, 2, "input=incidence"},
 	{"measurements", "length,width\n1.5,2.0\n3.1,4.2\n", "", input.CodeAmbiguous, 2, "input=vectors"},

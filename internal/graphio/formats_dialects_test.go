@@ -195,6 +195,7 @@ var formatCases = map[string][]formatCase{
 	},
 	"ndjson": {
 		{"a first edge longer than the head", "", strings.Repeat(`{"note": "`+strings.Repeat("x", 70_000)+`", "src": 1, "dst": 2}`+"\n", 2), "1-2"},
+		{"measurements", "", `{"x": 1.5, "y": 2}` + "\n" + `{"x": 2.5, "y": 3}`, "!not like node ids"},
 		{"times under start and end", "", `{"start": "09:00", "end": "10:00", "caller": "a", "callee": "b"}`, "a-b"},
 		{"any order", "", "{\"dst\": 12345678901234567890, \"src\": 7}\n\n{\"src\": \"7\", \"weight\": \"2\", \"dst\": \"007\", \"links\": []}\n", "007-7:2 12345678901234567890-7:1"},
 		{"Neo4j's whole graph", "", `{"type": "node", "id": "7", "labels": ["P"], "properties": {"source": "x"}}

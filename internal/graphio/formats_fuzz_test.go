@@ -15,7 +15,8 @@ func formatFuzz(f *testing.F, name string) {
 	for _, c := range formatCases[name] {
 		f.Add([]byte(c.file), true)
 	}
-	for _, format := range graphiotest.Formats {
+	f.Add([]byte(`{"k": 2, "edges": [[1, 2], [2, 3, 0.5], ["a", "\u0062"], [3, 4]], "seed": 1}`), true)
+	for _, format := range append(graphiotest.Formats, graphiotest.Incidence) {
 		if format.Name == name {
 			f.Add(format.Encode(formatAwkwardGraph(rand.New(rand.NewPCG(1, 1)), 6, 8)), false)
 			f.Add(format.Encode(graphiotest.Random(rand.New(rand.NewPCG(1, 2)), 4, 3, true)), true)
@@ -61,4 +62,4 @@ func FuzzExcel(f *testing.F)        { formatFuzz(f, "excel") }
 func FuzzAdjacency(f *testing.F)    { formatFuzz(f, "adjacency") }
 func FuzzMatrix(f *testing.F)       { formatFuzz(f, "matrix") }
 func FuzzIncidence(f *testing.F)    { formatFuzz(f, "incidence") }
-func FuzzJSON(f *testing.F)         { formatFuzz(f, "json") }
+func FuzzJSONRequest(f *testing.F)  { formatFuzz(f, "json") }

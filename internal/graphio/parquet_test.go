@@ -31,6 +31,10 @@ func TestParquetColumns(t *testing.T) {
 		Value string
 		Km    float32
 	}
+	type member struct {
+		Name string
+		A, B int32
+	}
 	type point struct{ X, Y float64 }
 	type optional struct {
 		Source, Target *float64
@@ -60,6 +64,7 @@ func TestParquetColumns(t *testing.T) {
 		{"NaN id", "", formatParquet(t, optional{new(math.NaN()), new(2.0), new("1")}), "has no id"},
 		{"null weight", "", formatParquet(t, optional{new(1.0), new(2.0), nil}), "the weight is missing"},
 		{"measurements", "", formatParquet(t, point{1, 2}, point{1.5, 3}), "input=vectors"},
+		{"incidence", "", formatParquet(t, member{"x", 1, 0}, member{"y", 1, 1}, member{"z", 0, 1}), "not like node ids"},
 		{"no rows", "", formatParquet[optional](t), "no edges"},
 		{"more rows than its size allows", "", formatParquet(t, make([]repeated, 30_000)...), "limit of 100000 bytes"},
 	} {

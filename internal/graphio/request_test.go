@@ -1,6 +1,7 @@
 package graphio
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
@@ -74,4 +75,20 @@ func TestRefusedRequests(t *testing.T) {
 			checkRefusal(t, err, c.code, c.line, c.mention)
 		})
 	}
+}
+
+// FuzzJSONPairs holds the fast path for edges to encoding/json: what is read must be JSON, with as many rows.
+func FuzzJSONPairs(f *testing.F) {
+	f.Add(`[1, 2], ["a", 3, 0.5],[4,5],[5,6],[6,7],[7,8],[8,9],[9,10],["\u0061", -1]`)
+	f.Fuzz(func(t *testing.T, rest string) {
+		text := "[[0, 1], " + rest + "]"
+		d, err := readString(t, text, "weight=none")
+		if err != nil {
+			return
+		}
+		var rows [][]json.RawMessage
+		if err := json.Unmarshal([]byte(text), &rows); err != nil || int64(len(rows)) != d.Info.Edges+d.Info.MergedRows {
+			t.Errorf("%s has %d rows (%v), but is read as %+v", text, len(rows), err, d.Info)
+		}
+	})
 }

@@ -3,6 +3,7 @@ package edgelist
 import (
 	"bytes"
 	"cmp"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,6 +31,9 @@ func cellValue(field []byte, mark decimalMark) (float64, bool) {
 		return 0, true
 	case "1", "True", "TRUE", "true":
 		return 1, true
+	}
+	if field[0] > '9' {
+		return input.ParseFloat(field)
 	}
 	return mark.parse(field)
 }
@@ -97,6 +101,24 @@ func (g *grid) holdsCells() bool {
 	return g.rows.all(func(r *sampleRow) bool {
 		return len(g.cells(r)) <= g.width && !slices.ContainsFunc(g.cells(r), func(field []byte) bool { return !isCell(field) })
 	})
+}
+
+// counts reports whether the cells could count ties: they are whole, or many are zero, and none is negative.
+func (g *grid) counts() bool {
+	zeros, fractions := 0, 0
+	for row := range g.rows {
+		for column := range g.width {
+			switch value := g.cell(row, column); {
+			case value < 0:
+				return false
+			case value == 0:
+				zeros++
+			case value != math.Trunc(value):
+				fractions++
+			}
+		}
+	}
+	return fractions == 0 || 10*zeros > len(g.rows)*g.width
 }
 
 func (g *grid) maySquare() bool { return len(g.rows) == g.width || g.cut && len(g.rows) < g.width }

@@ -37,7 +37,7 @@ func readList(src *input.Source, b *build.Builder, chunkSize int) error {
 		return input.Errorf(0, input.CodeEmpty, "the input has no edges, only comments or empty lines: send rows of two node ids, and comment=none if the ids start with # or %%")
 	case kind == "adjacency":
 		return readAdjacency(&w, s, b)
-	case kind == "matrix" || kind == "incidence" || !b.Options.NamesEnds() && findGrid(s, b.Options).isMatrix():
+	case kind == "matrix" || kind == "incidence" || !b.Options.NamesEnds() && s.rows.some(isWide) && findGrid(s, b.Options).isMatrix():
 		return readGrid(&w, s, b)
 	}
 	l, err := planLayout(s, b)
@@ -56,6 +56,8 @@ func readList(src *input.Source, b *build.Builder, chunkSize int) error {
 	}
 	return r.finish()
 }
+
+func isWide(r *sampleRow) bool { return r.cells > 2 }
 
 func (r *listReader) readSmall(text []byte) error {
 	c := r.newChunk()
@@ -126,6 +128,11 @@ func (r *listReader) finish() error {
 	}
 	if l.dicts && batches[len(batches)-1].Weights != nil {
 		b.Info.ReadAs.Weight = l.weightKey
+	}
+	for _, id := range spreadsheetErrors {
+		if _, found := b.Lookup([]byte(id)); found && b.Info.ReadAs.Sheet != "" {
+			return input.Errorf(0, input.CodeInvalid, "a node id is the spreadsheet error %s: correct or remove its row", id)
+		}
 	}
 	if l.unsettled > 0 && !firstRowRecurs(batches) {
 		return input.Ambiguous(l.unsettled, headerFixes, "the first row may be a header or an edge, since its fields are neither usual column names nor ids in other rows: send header=true or header=false")

@@ -71,7 +71,7 @@ func (p *planner) refuseLists() error {
 func (p *planner) isAdjacencyList() bool {
 	const fewestRows = 5
 	rows := p.rows
-	if p.names != nil {
+	if p.names != nil || rows.all(func(r *sampleRow) bool { return len(r.fields) == 2 && !bytes.HasSuffix(r.at(0), []byte(":")) }) {
 		return false
 	}
 	if rows.endInMark(0, ":") && !rows.endInMark(1, ":") || rows.keySeparator() != 0 {
@@ -95,77 +95,47 @@ func (p *planner) isAdjacencyList() bool {
 		return false
 	case numbers:
 		// Three numbers may well be an edge and its weight, and so may two beside them.
-		return rows.ascends(0) && (p.width > 3 || len(widths) > 1) && p.table.Kind(p.width-1) != columns.Time && rows.holdEdges(0, 2)
+		second, third := slices.Max(rows.numbers(1)), slices.Max(rows.numbers(2))
+		alike := second > 1 && max(second, third) <= 2*min(second, third)
+		return rows.ascends(0) && (p.width > 3 || len(widths) > 1) && p.table.Kind(p.width-1) != columns.Time && alike
 	}
-	return rows.share(0, 1) && rows.share(0, 2)
+	pattern := stem(rows[0].at(0))
+	return rows.share(0, 1) && rows.share(0, 2) || pattern != "" && rows.all(func(r *sampleRow) bool {
+		return len(r.fields) < 3 || stem(r.at(2)) == pattern && stem(r.at(1)) == pattern
+	})
 }
 
 // refuseCells stops at a table whose cells are values: a matrix, a table of incidence, or measurements.
 func (p *planner) refuseCells() error {
-	if columns.HasSurePair(p.names) {
-		return nil
-	}
-	g := findGrid(p.sample, p.options)
-	fractions := p.rows.fractional(p.Source) || p.rows.fractional(p.Target)
-	if !fractions && !p.holdsValues(g) {
-		return nil
-	}
-	var fixes []input.Fix
-	advice := "send input=vectors to cluster the rows as points"
-	if g.holdsCells() && (!fractions || g.labelled || g.maySquare()) {
-		fixes = input.OneOf("input", "incidence")
-		advice = "send input=incidence for one kind of node by another, input=vectors for points"
-		if g.maySquare() {
-			fixes = input.OneOf("input", "matrix", "incidence")
-			advice = "send input=matrix for an adjacency matrix, input=incidence for one kind of node by another, input=vectors for points"
-		}
-	}
-	fixes = append(fixes, input.Fix{"input": "vectors"}, p.table.Fix(p.Source, p.Target))
-	return input.Ambiguous(p.rows[0].line, fixes, "the cells look like measurements or the entries of a matrix, and not like node ids: %s, %s", advice, orName)
-}
-
-// holdsValues reports whether whole numbers are values all the same, by how many columns they fill.
-func (p *planner) holdsValues(g *grid) bool {
-	const widestEdgeList = 16
 	rows := p.rows
-	if p.width < 3 {
-		return false
+	if p.unsettled > 0 && len(rows) > 1 {
+		rows = rows[1:] // which may be a header
 	}
-	numeric := 0
-	for column, name := range columns.PlainNames(p.table.Names) {
-		if !columns.IsIndex(name) && !columns.IsSideColumn(name) && rows.all(func(r *sampleRow) bool { return isCell(r.at(column)) }) {
-			numeric++
-		}
+	sample := columns.Sample{Numbers: rows.numbers, Keyed: p.width > 2 && rows.distinct(p.Source), Named: p.names != nil}
+	holdsValues := p.table.HoldsValues(p.Ends, sample)
+	if !holdsValues && (p.width < 3 || len(p.rows) != p.width || p.names != nil) {
+		return nil
 	}
-	switch target := columns.PlainName(p.table.Names[p.Target]); {
-	case len(rows) > 2 && rows.binary(p.Target) && (rows.binary(p.Source) || rows.binary(p.Target+1) && rows.distinct(0)):
-		return true
-	case strings.HasSuffix(target, "id") || columns.IsNodeNoun(target) || !rows.all(func(r *sampleRow) bool { return isCell(r.at(p.Target)) }):
-		return false
-	case !rows.numeric(p.Source): // each row has a name of its own
-		return len(rows) > 2 && rows.distinct(p.Source) && g.holdsCells() && (numeric > 2 || numeric == 2 && p.names != nil)
-	case g.maySquare() && !p.sample.cut && g.hollow():
-		return true
+	switch g := findGrid(p.sample, p.options); {
+	case !holdsValues && (g.labelled || !g.maySquare() || !g.holdsCells() || !g.hollow()):
+		return nil
+	case !g.holdsCells():
+		return p.table.NotIDs(p.rows[0].line, p.Ends, "")
+	case g.maySquare():
+		advice := "send input=matrix for an adjacency matrix, send input=incidence for one kind of node by another, "
+		return p.table.NotIDs(p.rows[0].line, p.Ends, advice, input.OneOf("input", "matrix", "incidence")...)
+	case !g.counts():
+		return p.table.NotIDs(p.rows[0].line, p.Ends, "")
 	}
-	return (numeric > 4 || numeric == 4 && p.names != nil) && (numeric > widestEdgeList || !rows.holdEdges(p.Source, p.Target))
+	return p.table.NotIDs(p.rows[0].line, p.Ends, "send input=incidence for one kind of node by another, ", input.Fix{"input": "incidence"})
 }
 
 func isFraction(field []byte) bool {
-	value, ok := decimalMark('.').parse(field)
-	return ok && isNumber(field) && value != math.Trunc(value)
-}
-
-// fractional reports whether a column holds numbers, of which a fair share are not whole.
-func (rows rowList) fractional(column int) bool {
-	numbers := rows.count(func(r *sampleRow) bool { return isNumber(r.at(column)) })
-	return 10*numbers >= 9*len(rows) && 4*rows.count(func(r *sampleRow) bool { return isFraction(r.at(column)) }) >= len(rows)
-}
-
-func (rows rowList) binary(column int) bool {
-	return rows.some(func(r *sampleRow) bool { return len(r.at(column)) > 0 }) && rows.all(func(r *sampleRow) bool {
-		value, ok := cellValue(r.at(column), 0)
-		return ok && (value == 0 || value == 1)
-	})
+	if !isNumber(field) || !bytes.ContainsAny(field, ".,") {
+		return false
+	}
+	value, _ := decimalMark('.').parse(field)
+	return value != math.Trunc(value)
 }
 
 // refuseLikelierEnds stops where only their place spoke for two columns, and two others are likelier.

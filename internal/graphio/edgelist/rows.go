@@ -2,6 +2,7 @@ package edgelist
 
 import (
 	"bytes"
+	"math"
 	"slices"
 
 	"github.com/eigencut/eigencut/internal/dataset"
@@ -113,12 +114,25 @@ func (rows rowList) share(a, b int) bool {
 	return slices.ContainsFunc(rows, func(r sampleRow) bool { return len(r.at(b)) > 0 && values[string(r.at(b))] > 0 })
 }
 
-// holdEdges reports whether two columns draw on one set of ids, and no row has the same in both.
+// holdEdges applies columns.HoldEdges to two columns.
 func (rows rowList) holdEdges(a, b int) bool {
-	const fewestIDs = 5
-	all := len(rows.values(a, b))
-	shared := len(rows.values(a)) + len(rows.values(b)) - all
-	return all >= fewestIDs && 8*shared >= all && rows.all(func(r *sampleRow) bool { return !bytes.Equal(r.at(a), r.at(b)) })
+	var first, second []string
+	for i := range rows {
+		first, second = append(first, string(rows[i].at(a))), append(second, string(rows[i].at(b)))
+	}
+	return columns.HoldEdges(first, second)
+}
+
+// numbers returns a column as cells of a matrix, with NaN for any that is none.
+func (rows rowList) numbers(column int) []float64 {
+	values := make([]float64, len(rows))
+	for i := range rows {
+		var ok bool
+		if values[i], ok = cellValue(rows[i].at(column), '.'); !ok {
+			values[i] = math.NaN()
+		}
+	}
+	return values
 }
 
 func (rows rowList) some(holds func(*sampleRow) bool) bool { return rows.count(holds) > 0 }

@@ -18,7 +18,7 @@ func ParseFloat(text []byte) (float64, bool) {
 		}
 	}
 	// ParseFloat is slow to refuse a word, and also takes Go's hexadecimal form and underscores.
-	if len(text) == 0 || text[0] > '9' && text[0]|0x20 != 'n' && text[0]|0x20 != 'i' ||
+	if len(text) == 0 || text[0] > '9' && !HasPrefixFold(text, "nan") && !HasPrefixFold(text, "inf") ||
 		len(text) > 2 && (text[1]|0x20 == 'x' || text[2]|0x20 == 'x') || bytes.IndexByte(text, '_') >= 0 {
 		return 0, false
 	}

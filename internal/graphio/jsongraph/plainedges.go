@@ -2,7 +2,6 @@ package jsongraph
 
 import (
 	"bytes"
-	"slices"
 
 	"github.com/eigencut/eigencut/internal/graphio/build"
 	"github.com/eigencut/eigencut/internal/graphio/input"
@@ -144,12 +143,15 @@ func (c *edgeCursor) number() []byte {
 	return c.data[start:end]
 }
 
-// isJSONNumber takes the forms that JSON writers use most, and leaves the others to the decoder.
+// isJSONNumber takes digits with at most one point inside them, and leaves the other forms to the decoder.
 func isJSONNumber(text []byte) bool {
-	whole, fraction, pointed := bytes.Cut(bytes.TrimPrefix(text, []byte("-")), []byte("."))
-	return isDigits(whole) && (whole[0] != '0' || len(whole) == 1) && (!pointed || isDigits(fraction))
-}
-
-func isDigits(text []byte) bool {
-	return len(text) > 0 && !slices.ContainsFunc(text, func(c byte) bool { return c-'0' > 9 })
+	points := 0
+	for i, c := range text {
+		if c == '.' && i > 0 && i < len(text)-1 {
+			points++
+		} else if c-'0' > 9 {
+			return false
+		}
+	}
+	return len(text) > 0 && points < 2 && (text[0] != '0' || len(text) == 1 || text[1] == '.')
 }

@@ -1,6 +1,7 @@
 package jsongraph
 
 import (
+	"math"
 	"slices"
 
 	"github.com/eigencut/eigencut/internal/graphio/attributes"
@@ -186,7 +187,7 @@ func (r *edgeReader) chooseEnds() error {
 			return input.Ambiguous(r.b.Line, fixes, "the first edge has the fields %s, which do not show its two nodes: name them with source and target, and give each edge an object of its own (in pandas, orient=records)", all)
 		}
 	}
-	c, err := columns.Table{Names: names, Kind: func(column int) columns.Kind {
+	table := columns.Table{Names: names, Kind: func(column int) columns.Kind {
 		switch f := r.fields[r.find(names[column])]; {
 		case columns.IsTime(r.valueOf(f)):
 			return columns.Time
@@ -194,7 +195,18 @@ func (r *edgeReader) chooseEnds() error {
 			return columns.Number
 		}
 		return columns.Text
-	}}.Ends(o)
+	}}
+	c, err := table.Ends(o)
+	number := func(column int) []float64 {
+		f := r.fields[r.find(names[column])]
+		if value, _ := input.ParseFloat(r.valueOf(f)); f.kind == isNumber {
+			return []float64{value}
+		}
+		return []float64{math.NaN()}
+	}
+	if err == nil && !o.NamesEnds() && table.HoldsValues(c, columns.Sample{Numbers: number, Named: true}) {
+		err = table.NotIDs(r.b.Line, c, "")
+	}
 	if err == nil {
 		r.b.Info.ReadAs.Source, r.b.Info.ReadAs.Target, r.settled = names[c.Source], names[c.Target], true
 	}

@@ -23,8 +23,14 @@ func Read(archive *zip.Reader, b *build.Builder) error {
 	format, shape, data := open("format"), open("shape"), open("data")
 	form := format.word()
 	rows, columns := shape.index(0, 1<<53), shape.index(0, 1<<53)
-	if err := cmp.Or(format.err, shape.end(), data.err); err != nil {
+	if err := cmp.Or(format.err, shape.end()); err != nil {
 		return err
+	}
+	if form != "coo" && form != "csr" && form != "csc" {
+		return input.Unread("a sparse matrix in the form "+input.Excerpt(form), "convert it with .tocsr() before saving it")
+	}
+	if data.err != nil {
+		return data.err
 	}
 	firstColumn, err := b.MatrixNodes(0, rows, columns)
 	if err != nil {
@@ -47,12 +53,10 @@ func Read(archive *zip.Reader, b *build.Builder) error {
 		return cmp.Or(err, row.end(), col.end(), data.end())
 	case "csr":
 		return readCompressed(open("indptr"), open("indices"), data, rows, columns, add)
-	case "csc":
-		return readCompressed(open("indptr"), open("indices"), data, columns, rows, func(column, row int64, places ...*array) error {
-			return add(row, column, places...)
-		})
 	}
-	return input.Unread("a sparse matrix in the form "+input.Excerpt(form), "convert it with .tocsr() before saving it")
+	return readCompressed(open("indptr"), open("indices"), data, columns, rows, func(column, row int64, places ...*array) error {
+		return add(row, column, places...)
+	})
 }
 
 // readCompressed reads the entries of each row, or of each column, which lie from indptr[i] to indptr[i+1].

@@ -3,13 +3,10 @@ package parquet
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"math"
-	"slices"
 
 	"github.com/eigencut/eigencut/internal/graphio/build"
-	"github.com/eigencut/eigencut/internal/graphio/columns"
 	"github.com/eigencut/eigencut/internal/graphio/input"
 	"github.com/eigencut/eigencut/internal/graphio/parquet/columnar"
 )
@@ -43,94 +40,6 @@ func Read(src *input.Source, b *build.Builder) error {
 		b.Release(held)
 	}
 	return input.InRows(err)
-}
-
-// A layout gives the places of a file's columns. Weight is -1 without one.
-type layout struct{ source, target, weight int }
-
-// chooseColumns puts a pandas index of several columns first, where CSV of the same frame has it.
-// Numbers in the options still count the columns as the file stores them.
-func chooseColumns(file *columnar.File, b *build.Builder) (l layout, err error) {
-	order := make([]int, len(file.Columns))
-	for i := range order {
-		order[i] = i
-	}
-	if o := b.Options; len(file.Index) > 1 && !o.NamesEnds() && !input.IsFloat([]byte(o.Weight)) {
-		place := func(column int) uint { return uint(slices.Index(file.Index, file.Columns[column].Name)) }
-		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(place(a), place(b)) })
-	}
-	table := columns.Table{Kind: func(at int) columns.Kind {
-		switch column := file.Columns[order[at]]; {
-		case column.Numeric():
-			return columns.Number
-		case column.Kind == columnar.Time:
-			return columns.Time
-		}
-		return columns.Text
-	}}
-	for _, column := range order {
-		table.Names = append(table.Names, file.Columns[column].Name)
-	}
-	ends, err := table.Ends(b.Options)
-	if err != nil {
-		return l, err
-	}
-	l = layout{source: order[ends.Source], target: order[ends.Target]}
-	if l.weight, err = table.Weight(ends, b.Options.Weight); l.weight >= 0 {
-		l.weight = order[l.weight]
-	}
-	if err != nil {
-		return l, err
-	}
-	if !ends.Named && !b.Options.NamesEnds() {
-		if err := refuseMeasurements(file, l, table.Fix(ends.Source, ends.Target)); err != nil {
-			return l, err
-		}
-	}
-	return l, l.report(file, b, table.Names)
-}
-
-// refuseMeasurements stops where only their place spoke for two columns, and one starts with a fraction.
-func refuseMeasurements(file *columnar.File, l layout, asEdges input.Fix) error {
-	const sampleRows = 200
-	for _, column := range []int{l.source, l.target} {
-		if file.Columns[column].Kind != columnar.Float {
-			continue
-		}
-		cursor := file.Cursor(column)
-		for range min(file.Rows, sampleRows) {
-			value, present, err := cursor.Next()
-			if err != nil {
-				return err
-			}
-			if present && math.Abs(math.Mod(cursor.Number(value), 1)) > 0 {
-				return input.Ambiguous(0, []input.Fix{{"input": "vectors"}, asEdges},
-					"the column %s holds measurements, and not node ids: send input=vectors to cluster the rows as points, or name the columns with source and target", input.Excerpt(cursor.Name))
-			}
-		}
-	}
-	return nil
-}
-
-func (l layout) report(file *columnar.File, b *build.Builder, names []string) error {
-	var chosen [3]string
-	for i, at := range []int{l.source, l.target, l.weight} {
-		if at < 0 {
-			continue
-		}
-		if chosen[i] = file.Columns[at].Name; file.Columns[at].Kind <= columnar.Time {
-			return input.Errorf(0, input.CodeInvalid, "the column %s holds neither text nor numbers: name others with source, target and weight, from %s", input.Excerpt(chosen[i]), columns.List(names))
-		}
-	}
-	as := &b.Info.ReadAs
-	if earlier := [3]string{as.Source, as.Target, as.Weight}; earlier != [3]string{} && earlier != chosen {
-		return input.Errorf(0, input.CodeInvalid, "the file has its edges in the columns %s, but an earlier one in %s: send the parts of one data set", columns.List(chosen[:]), columns.List(earlier[:]))
-	}
-	as.Source, as.Target, as.Weight = chosen[0], chosen[1], chosen[2]
-	if l.weight < 0 && len(names) > 2 && b.Options.Weight == "" {
-		b.Note("The edges are unweighted. To weigh them, name one of the columns with weight: %s.", columns.List(names))
-	}
-	return nil
 }
 
 func readRows(file *columnar.File, b *build.Builder) error {
