@@ -19,7 +19,7 @@ func get(route string, header http.Header) *httptest.ResponseRecorder {
 }
 
 func TestEverythingThatAPageLoadsIsServedUnderThePolicy(t *testing.T) {
-	reference := regexp.MustCompile(`(?:src=|<link [^>]*href=|\bfrom ?)"([^"]+)"`)
+	reference := regexp.MustCompile(`(?:src=|<link [^>]*href=|\bfrom ?|\bimport )"([^"]+)"`)
 	seen := map[string]bool{}
 	for queue := []string{"/", "/docs"}; len(queue) > 0; queue = queue[1:] {
 		route := queue[0]

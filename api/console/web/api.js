@@ -1,59 +1,30 @@
-// The calls to the public API. Paths are relative, so the console also works below a proxy's prefix.
-/** @import { Community, Edge, Job, Problem, Row, Source, StoredGraph } from "./types.js" */
-import { askForToken, token } from "./token.js";
+// The calls to the public API.
+/** @import { Community, Edge, Explanation, Job, Options, Page, Row, StoredGraph } from "./types.js" */
+/** @import { Call } from "./http.js" */
+/** @typedef {Record<string, string | number | undefined>} Query */
+import { call, pause, upload } from "./http.js";
 
-export class ApiError extends Error {
-  /** @param {Problem} problem */
-  constructor(problem) {
-    super(problem.detail);
-    this.problem = problem;
-  }
+/**
+ * @param {string} path
+ * @param {Query} query
+ */
+function withQuery(path, query) {
+  const given = Object.entries(query).flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]]));
+  return `${path}?${new URLSearchParams(given)}`;
 }
 
 /**
- * Resolves to null if the server does not have what was asked for.
- * @template T
- * @param {Promise<T>} answer
+ * @param {string} path
+ * @param {Query} query
+ * @param {Call} options
  */
-export const orNull = (answer) =>
-  answer.catch((error) => (error instanceof ApiError && error.problem.status === 404 ? null : Promise.reject(error)));
-
-const unreachable = () =>
-  new ApiError({ title: "No answer from the server", detail: "Check that it is running and that you are online, then try again." });
-
-/**
- * Sends a request, again with a new token for as long as one is wanted and given, and throws any other refusal.
- * @param {(headers: Record<string, string>) => Promise<Response>} send
- */
-async function authorized(send) {
-  for (;;) {
-    const sent = token();
-    const response = await send(sent === null ? {} : { Authorization: `Bearer ${sent}` });
-    if (response.ok) return response;
-    if (response.status === 401 && (token() !== sent || (await askForToken(sent !== null)))) continue;
-    // A proxy's refusal is no problem document.
-    const problem = await response.json().catch(() => ({ detail: `The answer was HTTP status ${response.status}.` }));
-    throw new ApiError({ ...problem, status: response.status });
-  }
-}
+const json = (path, query, options) => call(withQuery(path, query), options, (response) => response.json());
 
 /**
  * @param {string} method
  * @param {string} path
- * @param {{ body?: object, signal?: AbortSignal }} options
  */
-function call(method, path, { body, signal } = {}) {
-  return authorized((headers) =>
-    fetch(`v1/${path}`, {
-      method,
-      signal,
-      headers: body ? { ...headers, "Content-Type": "application/json" } : headers,
-      body: body && JSON.stringify(body),
-    }).catch(() => Promise.reject(signal?.aborted ? signal.reason : unreachable())));
-}
-
-/** @param {string} path */
-const get = async (path) => (await call("GET", path)).json();
+const command = (method, path) => call(path, { method }, async () => {});
 
 /** @param {string} id */
 export const jobPath = (id) => `jobs/${encodeURIComponent(id)}`;
@@ -62,42 +33,44 @@ export const jobPath = (id) => `jobs/${encodeURIComponent(id)}`;
 const graphPath = (id) => `graphs/${encodeURIComponent(id)}`;
 
 /**
- * Stores a graph. It uses XMLHttpRequest because fetch does not report an upload's progress.
- * @param {Source} source
- * @param {string} ttl
+ * @param {File | string} body
+ * @param {Options} options
  * @param {AbortSignal} signal
  * @param {(fraction: number) => void} onProgress
  * @returns {Promise<StoredGraph>}
  */
-export async function storeGraph(source, ttl, signal, onProgress) {
-  const response = await authorized((headers) => new Promise((resolve, reject) => {
-    signal.throwIfAborted();
-    const request = new XMLHttpRequest();
-    request.open("POST", `v1/graphs?${new URLSearchParams([...source.reading, ["ttl", ttl]])}`);
-    // Systems guess a file's type from its name, often wrongly. The server goes by the content.
-    request.setRequestHeader("Content-Type", source.body instanceof File ? "application/octet-stream" : "application/json");
-    for (const [name, value] of Object.entries(headers)) request.setRequestHeader(name, value);
-    request.upload.onprogress = (event) => onProgress(event.loaded / event.total);
-    request.onload = () => resolve(new Response(request.responseText, { status: request.status }));
-    request.onerror = () => reject(unreachable());
-    request.onabort = () => reject(signal.reason);
-    signal.addEventListener("abort", () => request.abort());
-    request.send(source.body);
-  }));
-  return response.json();
-}
+export const storeGraph = async (body, options, signal, onProgress) =>
+  (await upload(withQuery("graphs", options), body, signal, onProgress)).json();
 
-/** @type {(id: string) => Promise<StoredGraph>} */
-export const getGraph = (id) => get(graphPath(id));
+/**
+ * Also gives the time for which the graph will still be kept, by the server's clock.
+ * @type {(id: string, signal: AbortSignal) => Promise<StoredGraph & { secondsLeft: number }>}
+ */
+export const getGraph = (id, signal) =>
+  call(graphPath(id), { signal }, async (response) => {
+    const graph = await response.json();
+    const now = Date.parse(response.headers.get("Date") ?? "") || Date.now();
+    return { ...graph, secondsLeft: Math.floor((Date.parse(graph.expires_at) - now) / 1000) };
+  });
 
 /** @param {string} id */
-export const deleteGraph = (id) => call("DELETE", graphPath(id));
+export const deleteGraph = (id) => command("DELETE", graphPath(id));
 
-/** @type {(id: string, size: number) => Promise<Edge[]>} */
-export const sampleEdges = async (id, size) => (await get(`${graphPath(id)}/edges?sample=${size}`)).edges;
+/** @type {(id: string, query: Query, signal: AbortSignal) => Promise<Edge[]>} */
+export const listEdges = async (id, query, signal) => (await json(`${graphPath(id)}/edges`, query, { signal })).edges;
 
-/** @type {(graph: string, options: URLSearchParams) => Promise<Job>} */
-export const submitJob = async (graph, options) => (await call("POST", `jobs?${options}`, { body: { graph } })).json();
+/** @type {(id: string, query: Query, signal: AbortSignal) => Promise<{ node: string, coordinates: number[] }[]>} */
+export const listPoints = async (id, query, signal) => (await json(`${graphPath(id)}/projection`, query, { signal })).points;
+
+/** @type {(graph: string, options: Options) => Promise<Job>} */
+export function submitJob(graph, options) {
+  // With a key, a submission that is repeated after a lost answer still makes one job.
+  const headers = { "Idempotency-Key": crypto.getRandomValues(new Uint32Array(4)).join("-") };
+  return json("jobs", options, { method: "POST", body: { graph }, headers });
+}
+
+/** @type {(id: string, signal: AbortSignal) => Promise<Job>} */
+export const getJob = (id, signal) => json(jobPath(id), {}, { signal });
 
 /** @param {Job} job */
 export const hasEnded = (job) => job.status !== "queued" && job.status !== "running";
@@ -109,10 +82,9 @@ export const hasEnded = (job) => job.status !== "queued" && job.status !== "runn
  * @returns {AsyncGenerator<Job>}
  */
 export async function* watchJob(id, signal) {
-  const reconnectMilliseconds = 1000;
   for (;;) {
-    const response = await call("GET", `${jobPath(id)}/events`, { signal });
-    const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+    const body = await call(`${jobPath(id)}/events`, { signal, attempts: Infinity }, async (response) => response.body);
+    const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
     let unfinishedLine = "";
     while (reader) {
       const chunk = await reader.read().catch(() => null);
@@ -127,28 +99,46 @@ export async function* watchJob(id, signal) {
       }
     }
     // Proxies cut long streams, while the job goes on.
-    await new Promise((resolve) => setTimeout(resolve, reconnectMilliseconds));
+    await pause();
   }
 }
 
 /** @param {string} id */
-export const cancelJob = (id) => call("POST", `${jobPath(id)}/cancel`);
+export const cancelJob = (id) => command("POST", `${jobPath(id)}/cancel`);
 
 /** @param {string} id */
-export const deleteJob = (id) => call("DELETE", jobPath(id));
+export const deleteJob = (id) => command("DELETE", jobPath(id));
 
-/** @type {(limit: number) => Promise<Job[]>} */
-export const listJobs = async (limit) => (await get(`jobs?limit=${limit}`)).jobs;
+/**
+ * @param {string} path
+ * @param {string} list the member of the answer that holds the items
+ * @param {Query} query
+ * @param {AbortSignal} [signal]
+ */
+async function page(path, list, query, signal) {
+  const answer = await json(path, query, { signal });
+  return { items: answer[list], next: answer.next_cursor };
+}
 
-/** @type {(id: string, limit: number) => Promise<Community[]>} */
-export const listCommunities = async (id, limit) => (await get(`${jobPath(id)}/communities?limit=${limit}`)).communities;
+/** @type {(query: Query, signal?: AbortSignal) => Promise<Page<Job>>} */
+export const listJobs = (query, signal) => page("jobs", "jobs", query, signal);
 
-/** @type {(id: string, size: number) => Promise<Row[]>} */
-export const sampleLabels = async (id, size) => (await get(`${jobPath(id)}/labels?sample=${size}`)).labels;
+/** @type {(id: string, query: Query, signal: AbortSignal) => Promise<Page<Community>>} */
+export const listCommunities = (id, query, signal) => page(`${jobPath(id)}/communities`, "communities", query, signal);
 
-/** @type {(id: string, nodes: string[]) => Promise<Row[]>} */
-export const lookUpLabels = async (id, nodes) =>
-  (await (await call("POST", `${jobPath(id)}/labels`, { body: { nodes } })).json()).labels;
+/** @type {(id: string, query: Query, signal: AbortSignal) => Promise<Page<Row>>} */
+export const listLabels = (id, query, signal) => page(`${jobPath(id)}/labels`, "labels", query, signal);
+
+/** @type {(id: string, nodes: string[], signal: AbortSignal) => Promise<Row[]>} */
+export const lookUpLabels = async (id, nodes, signal) =>
+  nodes.length === 0 ? [] : (await json(`${jobPath(id)}/labels`, {}, { method: "POST", body: { nodes }, signal })).labels;
+
+/** @type {(id: string, query: Query, signal: AbortSignal) => Promise<Explanation>} */
+export const explainNode = (id, query, signal) => json(`${jobPath(id)}/explain`, query, { signal });
+
+/** @type {(id: string, other: string, signal: AbortSignal) => Promise<{ nodes: number, misclassified: number }>} */
+export const scoreAgainst = (id, other, signal) => json(`${jobPath(id)}/score`, { job: other }, { method: "POST", signal });
 
 /** @type {(id: string, format: string) => Promise<Blob>} */
-export const downloadLabels = async (id, format) => (await call("GET", `${jobPath(id)}/labels?format=${format}`)).blob();
+export const downloadLabels = (id, format) =>
+  call(withQuery(`${jobPath(id)}/labels`, { format }), { attempts: 3 }, (response) => response.blob());

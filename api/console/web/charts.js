@@ -1,12 +1,16 @@
 // The spectrum and the histogram of confidence.
-/** @import { Choice, Picture, Result } from "./types.js" */
-import { byId, hint, svg } from "./dom.js";
+/** @import { Picture, Result } from "./types.js" */
+import { toggleCommunity } from "./address.js";
+import { byId, hint, onClick, svg } from "./dom.js";
 import { count, integer, percent } from "./format.js";
+import { colourOf } from "./palette.js";
+import { watch } from "./state.js";
 
 const width = 300;
 const margin = { left: 40, right: 6, top: 8, bottom: 20 };
 const plotWidth = width - margin.left - margin.right;
 const confidenceBins = 20;
+const stackedCommunities = 16;
 const sure = 0.9;
 
 /**
@@ -60,7 +64,7 @@ function dotPlot(values, { name, height, firstRank, noise }) {
   return chart;
 }
 
-/** @type {Record<Choice["rule"], string>} */
+/** @type {Record<string, string>} */
 const reasons = {
   "shape": "k follows from the shape, as there are too few nodes or cycles for a test.",
   "spectrum": "k is one more than the eigenvalues above noise.",
@@ -70,7 +74,7 @@ const reasons = {
 };
 
 /** @param {Result} result */
-export function showSpectrum(result) {
+function showSpectrum(result) {
   const eigenvalues = result.eigenvalues ?? [];
   const signals = result.choice?.signals ?? [];
   const height = eigenvalues.length > 0 && signals.length > 0 ? 125 : 270;
@@ -82,29 +86,55 @@ export function showSpectrum(result) {
   if (signals.length > 0) {
     panel.append(dotPlot(signals, { name: "Signals", height, firstRank: 2, noise: 1 }), hint("Leading eigenvalues above noise, the dashed line."));
   }
-  if (result.choice) {
+  const reason = reasons[result.choice?.rule ?? ""];
+  if (reason) {
     const several = result.components - result.unassigned > 1;
-    panel.append(hint(`${several ? "In the largest component, " : ""}${reasons[result.choice.rule]}`));
+    panel.append(hint(`${several ? "In the largest component, " : ""}${reason}`));
   }
-  if (eigenvalues.length === 0) panel.append(hint("For converged eigenvalues, set embedding to true under More options."));
+  if (eigenvalues.length === 0) panel.append(hint("For converged eigenvalues, run a spectral method with embedding set to true."));
 }
 
-/** @param {Picture} picture */
-export function showConfidence({ rows, graph, result }) {
-  if (result.k === 1) return byId("confidence").replaceChildren(hint("With one community, no node has another to choose."));
-  const values = rows.flatMap(({ community, confidence }) => (community < 0 || confidence == null ? [] : [confidence]));
-  if (values.length === 0) return byId("confidence").replaceChildren(hint("This result has no confidence, which comes from refinement."));
-  const counts = new Uint32Array(confidenceBins);
-  for (const value of values) counts[Math.min(confidenceBins - 1, Math.floor(value * confidenceBins))]++;
-  const summary = `${percent(values.filter((value) => value >= sure).length / values.length)} of ` +
-    `${count(values.length, rows.length < graph.nodes ? "sampled node" : "node")} have a confidence of ${percent(sure)} or more.`;
-  const { chart, x, y, labelBelow } = frame(summary, 270, 0, Math.max(...counts) / values.length, percent);
-  counts.forEach((nodes, bin) => {
-    if (nodes === 0) return;
-    const height = Math.max(1.5, y(0) - y(nodes / values.length));
-    chart.append(svg("rect", { class: "mark", x: x(bin / confidenceBins) + 1, y: y(0) - height, width: plotWidth / confidenceBins - 2, height, rx: 1 },
-      svg("title", {}, `${percent(bin / confidenceBins)} to ${percent((bin + 1) / confidenceBins)}: ${integer(nodes)}`)));
-  });
+/**
+ * Bars are stacked by community. A selected community has the chart to itself.
+ * @param {Picture} picture
+ * @param {number | undefined} selected
+ */
+function confidenceChart({ job, rows, nodes, communities }, selected) {
+  if (job.result.k === 1) return [hint("With one community, no node has another to choose.")];
+  const rated = rows.filter(({ community, confidence }) => community >= 0 && confidence != null);
+  if (rated.length === 0) return [hint(job.result.levels ? "This level has no confidence." : "This result has no confidence, which comes from refinement.")];
+  const shown = rated.filter(({ community }) => community === (selected ?? community));
+  if (shown.length === 0) return [hint(`The sample holds no node of community ${selected} that has a confidence.`)];
+
+  const bins = Map.groupBy(shown, ({ confidence }) => Math.min(confidenceBins - 1, Math.floor(Number(confidence) * confidenceBins)));
+  const sureShare = shown.filter(({ confidence }) => Number(confidence) >= sure).length / shown.length;
+  const summary = `${percent(sureShare)} of ${count(shown.length, rows.length < nodes ? "sampled node" : "node")}` +
+    `${selected === undefined ? "" : ` in community ${selected}`} have a confidence of ${percent(sure)} or more.`;
+  const tallest = Math.max(...[...bins.values()].map(({ length }) => length)) / shown.length;
+  const { chart, x, y, labelBelow } = frame(summary, 270, 0, tallest, percent);
+  const coloured = selected === undefined ? communities.slice(0, stackedCommunities).map(({ community }) => community) : [selected];
+  for (const [bin, members] of bins) {
+    const parts = Map.groupBy(members, ({ community }) => (coloured.includes(community) ? community : -1));
+    const heightPerNode = Math.max(1.5, y(0) - y(members.length / shown.length)) / members.length;
+    let top = y(0);
+    for (const community of [...coloured, -1]) {
+      const size = parts.get(community)?.length;
+      if (!size) continue;
+      const height = size * heightPerNode;
+      top -= height;
+      const range = `${percent(bin / confidenceBins)} to ${percent((bin + 1) / confidenceBins)}`;
+      const bar = svg("rect", { x: x(bin / confidenceBins) + 1, y: top, width: plotWidth / confidenceBins - 2, height },
+        svg("title", {}, `${community < 0 ? "Other communities" : `Community ${community}`}, ${range}: ${integer(size)}`));
+      bar.style.fill = colourOf(community);
+      if (community >= 0) onClick(bar, () => toggleCommunity(community)).classList.add("clickable");
+      chart.append(bar);
+    }
+  }
   for (const share of [0, 0.25, 0.5, 0.75, 1]) labelBelow(share, percent(share));
-  byId("confidence").replaceChildren(chart, hint(summary));
+  return [chart, hint(summary)];
 }
+
+watch(({ picture }) => [picture?.job.result], (result) => result && showSpectrum(result));
+watch(({ picture, address }) => [picture, address.community], (picture, selected) => {
+  if (picture) byId("confidence").replaceChildren(...confidenceChart(picture, selected));
+});

@@ -1,6 +1,7 @@
 // Requests as commands for a POSIX shell.
-/** @import { Source } from "./types.js" */
+/** @import { Job, Source } from "./types.js" */
 import { jobPath } from "./api.js";
+import { chosenOptions } from "./options.js";
 import { token } from "./token.js";
 
 /** @param {string} word */
@@ -17,19 +18,15 @@ function command(path, ...parts) {
 }
 
 /**
- * The single call that gives the same labels as a run in the console.
- * @param {Source} source
- * @param {URLSearchParams} options
+ * The single call that gives a job's labels. It repeats the run where the graph is at hand, here or on the server.
+ * @param {Job} job
+ * @param {Source | null} source
  */
-export function clusterCommand({ body, reading }, options) {
-  const query = new URLSearchParams([...reading, ...options]);
+export function curlCommand(job, source) {
+  const graph = job.graph?.id;
+  if (!graph) return command(`${jobPath(job.id)}/labels?format=csv`);
+  const { body = JSON.stringify({ graph }), stored } = source?.stored?.id === graph ? source : {};
   // Without "./", a file named "-" would mean standard input.
   const data = body instanceof File ? `--data-binary ${quote(`@./${body.name}`)}` : `--json ${quote(body)}`;
-  // Only a kept job can be the latest of a series.
-  if (query.has("name")) return command(`jobs?${query}&wait=30s`, data);
-  query.set("format", "csv");
-  return command(`cluster?${query}`, data);
+  return command(`cluster?${new URLSearchParams({ ...stored?.reading, ...chosenOptions(job), format: "csv" })}`, data);
 }
-
-/** @param {string} id */
-export const labelsCommand = (id) => command(`${jobPath(id)}/labels?format=csv`);

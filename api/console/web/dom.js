@@ -45,6 +45,45 @@ export const svg = (tag, attributes, ...children) =>
 /** @param {string} text */
 export const hint = (text) => html("p", { class: "hint" }, text);
 
+/** @param {(Node | string)[]} items */
+export const separated = (items) => items.flatMap((item) => [", ", item]).slice(1);
+
+/**
+ * @template {Element} T
+ * @param {T} element
+ * @param {() => void} act
+ */
+export function onClick(element, act) {
+  element.addEventListener("click", () => act());
+  return element;
+}
+
+/**
+ * Lets the up and down keys move the focus through a list.
+ * @param {HTMLElement} list
+ * @param {string} selector its items
+ */
+export function moveFocusByArrows(list, selector) {
+  list.addEventListener("keydown", (event) => {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (!step) return;
+    event.preventDefault();
+    const items = [...list.querySelectorAll(selector)].filter((item) => item instanceof HTMLElement);
+    items[items.findIndex((item) => item === event.target) + step]?.focus();
+  });
+}
+
+/**
+ * Scrolls one box alone. scrollIntoView would also take the page away from the graph.
+ * @param {HTMLElement} item
+ * @param {HTMLElement} scroller
+ */
+export function scrollTo(item, scroller) {
+  const row = item.getBoundingClientRect();
+  const frame = scroller.getBoundingClientRect();
+  if (row.top < frame.top + row.height || row.bottom > frame.bottom) scroller.scrollTop += row.top - frame.top - frame.height / 2;
+}
+
 /**
  * Clears a canvas and matches it to the screen's pixels. The context takes CSS pixels.
  * @param {HTMLCanvasElement} canvas

@@ -1,28 +1,18 @@
 // The head of a result: its figures, how its file was read, and its notes.
-/** @import { Changes, Graph, Job, Picture } from "./types.js" */
+/** @import { FinishedJob, Graph } from "./types.js" */
 import { byId, html } from "./dom.js";
-import { count, duration, integer, list } from "./format.js";
-
-/** @param {Changes} changes */
-function changeNotes({ born, gone, split, merged }) {
-  const told = 5;
-  const events = [
-    ...split.map(({ from, into }) => `${from} split into ${list(into)}`),
-    ...merged.map(({ from, into }) => `${list(from)} merged into ${into}`),
-  ].slice(0, told);
-  if (born.length > 0) events.push(`new: ${list(born)}`);
-  if (gone.length > 0) events.push(`gone: ${list(gone)}`);
-  return events.length > 0 ? [`Communities since the previous job: ${events.join("; ")}.`] : [];
-}
+import { count, duration, integer } from "./format.js";
+import { watch } from "./state.js";
 
 /** @param {Graph} graph */
-function readingReport({ read_as: { input, header, source, target, weight } = {}, merged_rows, self_loops }) {
+function readingReport({ read_as: { input, header, charset, source, target, weight, directed } = {}, merged_rows, self_loops }) {
   /** @param {string} name */
   const column = (name) => (/^\d+$/.test(name) ? `column ${name}` : `“${name}”`);
   const choices = [
     input,
+    charset && `in ${charset}`,
     header !== undefined && (header ? "with a header" : "without a header"),
-    source && target && `edges between ${column(source)} and ${column(target)}`,
+    source && target && `edges ${directed ? "from" : "between"} ${column(source)} ${directed ? "to" : "and"} ${column(target)}`,
     weight && weight !== "none" && `weights from ${column(weight)}`,
   ];
   return [
@@ -32,17 +22,15 @@ function readingReport({ read_as: { input, header, source, target, weight } = {}
   ].filter(Boolean).join(" ");
 }
 
-/**
- * @param {Job} job
- * @param {Picture} picture
- */
-export function showFigures({ started_at, finished_at }, { graph, result }) {
+/** @param {FinishedJob} job */
+function showFigures({ started_at, finished_at, graph, result }) {
   const figures = [
     [result.choice ? "Communities found" : "Communities", integer(result.k)],
     ["Nodes", integer(graph.nodes)],
     [graph.weighted ? "Weighted edges" : "Edges", integer(graph.edges)],
     ["Modularity", (Math.round(1000 * result.modularity) / 1000 + 0).toFixed(3)],
   ];
+  if (result.levels) figures.push(["Levels", integer(result.levels.length)]);
   if (result.unassigned > 0) figures.push(["Unassigned", integer(result.unassigned)]);
   if (result.recovery) {
     figures.push(["NMI with the truth", result.recovery.nmi.toFixed(3)], ["Misclassified", integer(result.recovery.misclassified)]);
@@ -52,6 +40,8 @@ export function showFigures({ started_at, finished_at }, { graph, result }) {
   if (started_at && finished_at) figures.push(["Time", duration(Date.parse(finished_at) - Date.parse(started_at))]);
   byId("reading-report").textContent = readingReport(graph);
   byId("figures").replaceChildren(...figures.map(([name, value]) => html("div", {}, html("dt", {}, name), html("dd", {}, value))));
-  const notes = [...(result.notes ?? []), ...(result.changes ? changeNotes(result.changes) : []), ...(graph.notes ?? [])];
+  const notes = [...(result.notes ?? []), ...(graph.notes ?? [])];
   byId("notes").replaceChildren(...notes.map((note) => html("li", {}, note)));
 }
+
+watch(({ picture }) => [picture?.job], (job) => job && showFigures(job));

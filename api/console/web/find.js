@@ -1,62 +1,83 @@
-// Finds a node by its id, or by its display name where all rows are at hand.
-/** @import { Picture, Row, Selection } from "./types.js" */
-import { lookUpLabels } from "./api.js";
-import { byId, html, typed } from "./dom.js";
-import { membership, nodeName } from "./format.js";
+// Finds nodes by any part of an id or a display name.
+/** @import { Picture, Row } from "./types.js" */
+import { listLabels, lookUpLabels } from "./api.js";
+import { byId, html, moveFocusByArrows, onClick, typed } from "./dom.js";
+import { displayName, nodeName } from "./format.js";
+import { communityAt } from "./levels.js";
+import { revealNode } from "./links.js";
 import { swatch } from "./palette.js";
+import { latestOnly, state, watch } from "./state.js";
 import { showError } from "./status.js";
 
+const listed = 8;
+const typingMilliseconds = 150;
 const field = typed("find-node", HTMLInputElement);
-let latestSearch = 0;
+const nextSearch = latestOnly();
+let typingTimer = 0;
 
-/** @type {{ jobId: string, allRows: Row[], select: (selection: Selection | null) => void }} */
-let shown;
-
-/** @param {Row} [row] */
-export function showFound(row) {
-  byId("found").replaceChildren(...(row ? [swatch(row.community), " ", html("strong", {}, nodeName(row)), `: ${membership(row)}`] : []));
+function clearMatches() {
+  clearTimeout(typingTimer);
+  byId("matches").replaceChildren();
+  byId("find-status").textContent = "";
+  return nextSearch();
 }
 
-/** @param {string} text */
-async function find(text) {
-  const search = ++latestSearch;
-  const { jobId, allRows, select } = shown;
-  // Spaces may be part of an id, but have more often come along with a paste.
-  const spellings = [...new Set([text, text.trim() || text])];
-  const matches = await lookUpLabels(jobId, spellings);
-  if (search !== latestSearch) return;
-  const row = matches.find((match) => match.node === text) ?? matches[0] ??
-    allRows.find(({ node, label }) => [node, label].some((name) => name?.toLowerCase() === text.trim().toLowerCase()));
-  select(row ? { community: row.community, row } : null);
-  if (!row) byId("found").textContent = `No node has the id “${text}”.`;
-}
-
-/** @param {string} node */
-export function nodeLink(node) {
-  const link = html("button", { type: "button", class: "link" }, node);
-  link.addEventListener("click", () => {
-    // The answer replaces this link, which would drop the focus.
-    byId("found").focus();
-    find(node).catch(showError);
-  });
-  return link;
+/** @param {Row} row */
+function choose(row) {
+  clearMatches();
+  field.focus({ preventScroll: true });
+  revealNode(row.node).catch(showError);
 }
 
 /**
- * @param {string} jobId
+ * Returns the matches, whole ones first.
  * @param {Picture} picture
- * @param {(selection: Selection | null) => void} select
+ * @param {string} text
+ * @param {AbortSignal} signal
  */
-export function showFinder(jobId, { graph, rows }, select) {
-  shown = { jobId, allRows: rows.length === graph.nodes ? rows : [], select };
-  latestSearch++;
-  showFound();
-  field.value = "";
-  field.placeholder = rows.length > 0 ? `such as ${rows[0].node}` : "";
-  byId("node-names").replaceChildren(...shown.allRows.map((row) => html("option", { value: row.node }, row.label ?? "")));
+async function search({ job }, text, signal) {
+  // Spaces may be part of an id, but have more often come along with a paste.
+  const trimmed = text.trim() || text;
+  const [byExactId, { items, next }] = await Promise.all([
+    lookUpLabels(job.id, [...new Set([text, trimmed])], signal),
+    listLabels(job.id, { search: trimmed, limit: 100 }, signal),
+  ]);
+  /** @param {Row} row */
+  const isWhole = ({ node, label }) => [node, label].some((name) => name?.toLowerCase() === trimmed.toLowerCase());
+  const whole = byExactId.length > 0 ? byExactId.slice(0, 1) : items.filter(isWhole);
+  const rows = [...new Map([...whole, ...items].map((row) => [row.node, row])).values()];
+  const clear = whole.length === 1 || rows.length === 1;
+  return { rows: rows.slice(0, listed), more: Boolean(next) || rows.length > listed, clear };
 }
 
+/** @param {boolean} submitted whether to go straight to a clear match */
+async function find(submitted) {
+  const { picture } = state;
+  const text = field.value;
+  if (!picture || text === "") return void clearMatches();
+  clearTimeout(typingTimer);
+  const { rows, more, clear } = await search(picture, text, nextSearch());
+  if (submitted && clear) return choose(rows[0]);
+  byId("matches").replaceChildren(...rows.map((row) =>
+    onClick(html("button", { type: "button" }, swatch(communityAt(row, picture.level)), html("span", { class: "name" }, nodeName(row))), () => choose(row))));
+  const advice = more ? "More nodes match. Type more of the name." : "";
+  byId("find-status").textContent = rows.length === 0 ? `No id or name contains “${text}”.` : advice;
+}
+
+field.addEventListener("input", () => {
+  clearTimeout(typingTimer);
+  typingTimer = setTimeout(() => find(false).catch(showError), typingMilliseconds);
+});
 byId("find").addEventListener("submit", (event) => {
   event.preventDefault();
-  find(field.value).catch(showError);
+  find(true).catch(showError);
+});
+byId("find").addEventListener("keydown", (event) => event.key === "Escape" && clearMatches());
+moveFocusByArrows(byId("find"), "#find-node, #matches button");
+
+watch(({ picture }) => [picture?.job], () => {
+  clearMatches();
+  const example = state.picture?.rows[0];
+  field.value = "";
+  field.placeholder = example ? `such as ${displayName(example)}` : "";
 });

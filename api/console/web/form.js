@@ -1,86 +1,94 @@
-// The request form: which graph, and which options.
-/** @import { Source } from "./types.js" */
-import { byId, html, typed } from "./dom.js";
+// The request form. It shows the state's request, and reports each edit.
+/** @import { Options, Request } from "./types.js" */
+import { byId, html, onClick, typed } from "./dom.js";
 import { bytes } from "./format.js";
+import { applies, filtered, inWords, jobOptions, methodOf, readingOptions } from "./options.js";
+import { changeRequest, chooseSample, chooseSource, setOptions, settleSource } from "./request.js";
 import { samples } from "./samples.js";
+import { state, watch } from "./state.js";
 
 const form = typed("request", HTMLFormElement);
 const fileInput = typed("file", HTMLInputElement);
-const sourceRadios = [...form.querySelectorAll("input")].filter((input) => input.type === "radio");
-
-/** @type {File | undefined} */
-let file;
-let sample = samples[0];
-
-/**
- * Fields that were filled in to mend the present file. Left so, they would misread the next.
- * @type {(HTMLInputElement | HTMLSelectElement)[]}
- */
-const remedied = [];
-
-const sourceKind = () => sourceRadios.find((radio) => radio.checked)?.value;
-
-/**
- * The fields of a fieldset that are in use.
- * @param {string} id
- */
-const fieldsOf = (id) =>
-  [...byId(id).querySelectorAll(":enabled")].filter((field) => field instanceof HTMLInputElement || field instanceof HTMLSelectElement);
+const tabs = /** @type {const} */ (["file", "sample", "model"]);
+const fileTexts = [byId("file-name").textContent, byId("file-hint").textContent];
 
 /** @param {string} id */
-const valuesOf = (id) => new URLSearchParams(fieldsOf(id).filter(({ value }) => value !== "").map(({ name, value }) => [name, value]));
+const fieldsOf = (id) =>
+  [...byId(id).querySelectorAll("[name]")].filter((field) => field instanceof HTMLInputElement || field instanceof HTMLSelectElement);
 
-/** @returns {Source | undefined} */
-function chosenSource() {
-  const reading = new URLSearchParams();
-  if (sourceKind() === "file") return file && { title: file.name, body: file, reading: valuesOf("reading") };
-  if (sourceKind() === "sample") return { title: sample.title, body: JSON.stringify(sample.request), reading };
-  const { power_law, ...model } = Object.fromEntries([...valuesOf("model")].map(([name, value]) => [name, Number(value)]));
-  const d = power_law === undefined ? undefined : { power_law };
-  return { title: "Planted partition", body: JSON.stringify({ model: { ...model, d } }), reading };
+/** @param {HTMLInputElement | HTMLSelectElement} field */
+const isCheckbox = (field) => field.type === "checkbox";
+
+/** @param {HTMLInputElement | HTMLSelectElement} field */
+const valueOf = (field) => (isCheckbox(field) && !field.matches(":checked") ? "" : field.value);
+
+/**
+ * @param {string} id
+ * @param {Options} values
+ */
+function showValues(id, values) {
+  for (const field of fieldsOf(id)) {
+    const value = values[field.name] ?? "";
+    // Writing the same value again would move the caret, and wipe a half-typed number.
+    if (valueOf(field) === value) continue;
+    if (isCheckbox(field)) Object.assign(field, { checked: value === field.value });
+    else field.value = value;
+  }
 }
 
-// Hidden fields are also disabled, so that they are neither validated nor sent.
-function showFieldsInUse() {
-  for (const fieldset of form.querySelectorAll("fieldset")) {
-    if (fieldset.dataset.source) fieldset.hidden = fieldset.disabled = fieldset.dataset.source !== sourceKind();
+/** @param {Request} request */
+function showSource({ tab, source, model }) {
+  for (const name of tabs) {
+    typed(`tab-${name}`, HTMLInputElement).checked = name === tab;
+    // Hidden fields are also disabled, so that they are not validated.
+    const fieldset = typed(`source-${name}`, HTMLFieldSetElement);
+    fieldset.hidden = fieldset.disabled = name !== tab;
   }
-  const method = typed("method", HTMLSelectElement).value;
+  const whereabouts = source?.body instanceof File ? bytes(source.body.size) : "Kept on the server";
+  const [name, hint] = source?.kind === "file" ? [source.title, `${whereabouts}. Drop or choose another.`] : fileTexts;
+  byId("file-name").textContent = name;
+  byId("file-hint").textContent = hint;
+  [...byId("source-sample").children].forEach((button, i) => {
+    button.ariaCurrent = String(source?.kind === "sample" && source.title === samples[i].title);
+  });
+  showValues("source-model", model);
+}
+
+/** @param {Options} options */
+function showOptions(options) {
+  showValues("reading", options);
+  showValues("options", options);
+  for (const field of fieldsOf("options")) {
+    field.disabled = !applies(field.name, options);
+    field.closest("label")?.toggleAttribute("hidden", field.disabled);
+  }
+  const method = methodOf(options);
   const k = typed("k", HTMLInputElement);
   k.required = method === "split";
   k.placeholder = { split: "needed", bisection: "2" }[method] ?? "automatic";
-  for (const label of form.querySelectorAll("label")) {
-    if (!label.dataset.methods) continue;
-    const unused = !label.dataset.methods.split(" ").includes(method);
-    label.hidden = unused;
-    label.control?.toggleAttribute("disabled", unused);
-  }
+  const resolution = typed("resolution", HTMLInputElement);
+  resolution.required = method === "cpm";
+  resolution.placeholder = { cpm: "needed", modularity: "1" }[method] ?? "automatic";
+
+  // What is set stays in sight when its panel is folded.
+  const folded = fieldsOf("more-options").map(({ name }) => name);
+  byId("reading-set").textContent = inWords(readingOptions(options));
+  byId("options-set").textContent = inWords(filtered(jobOptions(options), (name) => folded.includes(name)));
 }
 
-/** @param {string} kind */
-function submitFrom(kind) {
-  for (const radio of sourceRadios) radio.checked = radio.value === kind;
-  showFieldsInUse();
+/** @param {File | undefined} file */
+function runFile(file) {
+  if (!file) return;
+  // Otherwise choosing the same file again, once mended, would do nothing.
+  fileInput.value = "";
+  chooseSource({ kind: "file", title: file.name, body: file });
   form.requestSubmit();
 }
 
-/** @param {File | undefined} chosen */
-function chooseFile(chosen) {
-  if (!chosen) return;
-  file = chosen;
-  for (const field of remedied.splice(0)) field.value = "";
-  byId("file-name").textContent = file.name;
-  byId("file-hint").textContent = `${bytes(file.size)}. Drop or choose another.`;
-  // Otherwise choosing the same file again, once mended, would do nothing.
-  fileInput.value = "";
-  submitFrom("file");
-}
-
-/** @param {number} index */
-function chooseSample(index) {
-  sample = samples[index];
-  [...byId("samples").children].forEach((button, i) => button.setAttribute("aria-current", String(i === index)));
-  submitFrom("sample");
+/** @param {typeof samples[number]} sample */
+function runSample(sample) {
+  chooseSample(sample);
+  form.requestSubmit();
 }
 
 function acceptDrops() {
@@ -94,53 +102,39 @@ function acceptDrops() {
     document.body.classList.remove("dragging");
     if (!event.dataTransfer?.files.length) return;
     event.preventDefault();
-    chooseFile(event.dataTransfer.files[0]);
+    runFile(event.dataTransfer.files[0]);
   });
 }
 
-/**
- * Unfolds the reading options if a refusal names one, and returns a button for each setting that it proposes,
- * such as header=true or source=1&target=3.
- * @param {string} detail
- */
-export function remediesFor(detail) {
-  const fields = fieldsOf("reading");
-  if (fields.length === 0) return [];
-  const option = `\\b(${fields.map(({ name }) => name).join("|")})=`;
-  if (new RegExp(option).test(detail)) typed("reading-details", HTMLDetailsElement).open = true;
-  return [...new Set(detail.match(new RegExp(`${option}[\\w%-]+(&${option}[\\w%-]+)*`, "g")))].map((query) => {
-    const button = html("button", { type: "button" }, `Try ${query}`);
-    button.addEventListener("click", () => {
-      const settings = new URLSearchParams(query);
-      for (const field of fields.filter(({ name }) => settings.has(name))) {
-        field.value = settings.get(field.name) ?? "";
-        remedied.push(field);
-      }
-      submitFrom("file");
+function reportEdits() {
+  for (const tab of tabs) byId(`tab-${tab}`).addEventListener("change", () => changeRequest({ tab }));
+  for (const field of [...fieldsOf("reading"), ...fieldsOf("options")]) {
+    field.addEventListener("input", () => setOptions({ [field.name]: valueOf(field) }));
+  }
+  for (const field of fieldsOf("source-model")) {
+    field.addEventListener("input", () => {
+      changeRequest({ model: filtered({ ...state.request.model, [field.name]: field.value }, (_, value) => value !== "") });
     });
-    return button;
-  });
+  }
 }
 
-/** @param {(source: Source, options: URLSearchParams) => void} onSubmit */
-export function startForm(onSubmit) {
-  byId("samples").append(...samples.map(({ title, about }, index) => {
-    const button = html("button", { type: "button", "aria-current": String(index === 0) },
-      html("strong", {}, title), html("span", { class: "hint" }, about));
-    button.addEventListener("click", () => chooseSample(index));
-    return button;
+/** @param {() => void} run */
+export function startForm(run) {
+  byId("source-sample").append(...samples.map((sample) => {
+    const button = html("button", { type: "button" }, html("strong", {}, sample.title), html("span", { class: "hint" }, sample.about));
+    return onClick(button, () => runSample(sample));
   }));
-  byId("try-sample").addEventListener("click", () => chooseSample(1));
-  fileInput.addEventListener("change", () => chooseFile(fileInput.files?.[0]));
+  onClick(byId("try-sample"), () => runSample(samples[1]));
+  fileInput.addEventListener("change", () => runFile(fileInput.files?.[0]));
   acceptDrops();
-  showFieldsInUse();
-  form.addEventListener("change", showFieldsInUse);
+  reportEdits();
   // A browser cannot point at a wrong field that is folded away.
   form.addEventListener("invalid", ({ target }) => target instanceof Element && target.closest("details")?.setAttribute("open", ""), true);
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    const source = chosenSource();
-    if (source) onSubmit(source, valuesOf("options"));
+    if (settleSource()) run();
     else fileInput.click();
   });
+  watch(({ request }) => [request], showSource);
+  watch(({ request }) => [request.options], showOptions);
 }

@@ -1,8 +1,10 @@
 // Numbers and names as people read them.
 /** @import { Row } from "./types.js" */
 
+const integers = new Intl.NumberFormat("en");
+
 /** @param {number} value */
-export const integer = (value) => value.toLocaleString("en");
+export const integer = (value) => integers.format(value);
 
 /**
  * @param {number} value
@@ -21,18 +23,17 @@ export function percent(share) {
   return `${Math.round(100 * share)}%`;
 }
 
-/** @param {number[]} numbers */
-export function list(numbers) {
-  const most = 8;
-  const words = numbers.slice(0, most).map(String);
-  return new Intl.ListFormat("en-GB").format(numbers.length > most ? [...words, "more"] : words);
-}
+/** @param {string} time */
+export const moment = (time) => new Date(time).toLocaleString([], { weekday: "short", hour: "2-digit", minute: "2-digit" });
 
 /** @param {number} milliseconds */
 export const duration = (milliseconds) => (milliseconds < 1000 ? `${milliseconds || "<1"} ms` : `${(milliseconds / 1000).toFixed(1)} s`);
 
 /** @param {number} size */
 export const bytes = (size) => (size < 1e6 ? `${Math.ceil(size / 1e3)} kB` : `${integer(Math.round(size / 1e5) / 10)} MB`);
+
+/** @param {{ node: string, label?: string }} row */
+export const displayName = (row) => row.label || row.node;
 
 /** @param {Row} row */
 export const nodeName = (row) => (row.label && row.label !== row.node ? `${row.label} (${row.node})` : row.node);

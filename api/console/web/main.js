@@ -1,109 +1,115 @@
-// Takes a request from the form to its result, and follows links to jobs.
-/** @import { Graph, Source } from "./types.js" */
-import { ApiError, cancelJob, deleteJob, hasEnded, submitJob, watchJob } from "./api.js";
-import { clusterCommand } from "./curl.js";
-import { byId } from "./dom.js";
-import { remediesFor, startForm } from "./form.js";
-import { edgesOf, loadPicture } from "./picture.js";
-import { linkTo, linkedJob, refreshQuietly, refreshRecent, remember, titleOf } from "./recent.js";
-import { showResult } from "./result.js";
-import { show, showError, showJobProgress, showProgress } from "./status.js";
-import { storedGraph } from "./stored.js";
+// Takes a request from the form to its job, and loads whatever the address names.
+/** @import { Address, FinishedJob, Job } from "./types.js" */
+import { go } from "./address.js";
+import { cancelJob, hasEnded, watchJob } from "./api.js";
+import { byId, onClick } from "./dom.js";
+import { startForm } from "./form.js";
+import { ApiError } from "./http.js";
+import { titleOf } from "./options.js";
+import { loadPicture, scopeOf } from "./picture.js";
+import { refreshRecent } from "./recent.js";
+import { remediesFor } from "./remedies.js";
+import { adoptJob } from "./request.js";
+import "./result.js";
+import { latestOnly, state, update, watch } from "./state.js";
+import { problemOf, showError, showJobProgress } from "./status.js";
+import { submit } from "./submit.js";
 
-// Converged eigenvectors can cost far more than the labels, unless the graph is small or they are few.
-const quickEmbedding = { edges: 200_000, k: 16 };
+/** One task at a time owns the main area. A job that an earlier one was watching goes on. */
+const nextTask = latestOnly();
 
-/** Ends the task that owns the main area. A job that it was watching goes on. */
-let owner = new AbortController();
+/**
+ * The job that the form describes, which therefore need not be copied into it.
+ * @type {string | undefined}
+ */
+let jobInForm;
 
-/** @type {string | null} */
-let watchedJob = null;
+/**
+ * The job of the picture on show, as the address names it.
+ * @type {string | undefined}
+ */
+let jobOnShow;
 
 /** @param {(signal: AbortSignal) => Promise<void>} task */
 async function takeOver(task) {
-  owner.abort();
-  owner = new AbortController();
-  watchedJob = null;
-  const { signal } = owner;
+  const signal = nextTask();
+  update({ failure: null });
   try {
     await task(signal);
   } catch (error) {
-    if (signal.aborted) return;
-    show("error");
-    showError(error, error instanceof ApiError ? remediesFor(error.message) : []);
+    const problem = problemOf(error);
+    const remedies = signal.aborted ? [] : await remediesFor(problem, run).catch(() => []);
+    if (!signal.aborted) update({ task: { section: "error" }, failure: { problem, remedies } });
   }
 }
 
 /**
+ * Shows a job's progress, and returns it once it has ended.
  * @param {string} id
  * @param {AbortSignal} signal
+ * @returns {Promise<Job>}
  */
 async function follow(id, signal) {
-  watchedJob = id;
   for await (const job of watchJob(id, signal)) {
-    if (!hasEnded(job)) {
-      showJobProgress(titleOf(job), job);
-      continue;
-    }
-    watchedJob = null;
-    refreshQuietly();
-    if (job.status === "failed") throw new ApiError(job.error ?? {});
-    if (job.status === "canceled") return show("canceled", "Canceled");
-    showProgress(titleOf(job), "Drawing the result");
-    const picture = await loadPicture(job);
-    signal.throwIfAborted();
-    showResult(job, picture);
-    // At phone width the result lies below the form.
-    if (byId("main").offsetTop > byId("request").offsetTop) byId("main").scrollIntoView();
+    if (jobInForm !== id) adoptJob(job);
+    jobInForm = id;
+    if (hasEnded(job)) return job;
+    showJobProgress(job);
   }
+  throw new Error("The job's events ended before it did.");
 }
 
 /**
- * @param {URLSearchParams} options
- * @param {Graph} graph
+ * @param {Job} job
+ * @returns {job is FinishedJob}
  */
-function withEmbedding(options, graph) {
-  const quick = graph.edges <= quickEmbedding.edges || Number(options.get("k") ?? Infinity) <= quickEmbedding.k;
-  return options.has("embedding") || !quick ? options : new URLSearchParams([...options, ["embedding", "true"]]);
-}
+const succeeded = (job) => job.status === "succeeded";
 
 /**
- * @param {Source} source
- * @param {URLSearchParams} options
+ * @param {Address} address
  * @param {AbortSignal} signal
  */
-async function run(source, options, signal) {
-  if (linkedJob()) history.pushState(null, "", "./");
-  showProgress(source.title, "Starting");
-  byId("progress").scrollIntoView({ block: "nearest" });
-  const graph = await storedGraph(source, signal, (fraction) =>
-    fraction < 1 ? showProgress(source.title, "Uploading", fraction) : showProgress(source.title, "Building the graph"));
-  signal.throwIfAborted();
-  const job = await submitJob(graph.id, withEmbedding(options, graph));
-  if (signal.aborted) return void (await deleteJob(job.id));
-  // Fetched while the job runs. A failure is met again, and reported, when the result is drawn.
-  edgesOf(graph).catch(() => {});
-  remember({ id: job.id, title: source.title, curl: clusterCommand(source, options) });
-  history.replaceState(null, "", linkTo(job.id));
-  refreshQuietly();
-  await follow(job.id, signal);
+async function load(address, signal) {
+  if (!address.job) return update({ task: { section: "welcome" } });
+  if (state.picture && state.task.section === "result" && address.job === jobOnShow) {
+    byId("result").ariaBusy = "true";
+    return update({ picture: await loadPicture(state.picture.job, address, signal) });
+  }
+  update({ task: { section: "progress", title: state.task.section === "progress" ? state.task.title : "", stage: "Opening the job" } });
+  const job = await follow(address.job, signal);
+  refreshRecent();
+  if (job.status === "failed") throw new ApiError(job.error ?? {});
+  if (!succeeded(job)) return update({ task: { section: "canceled" } });
+  update({ task: { section: "progress", title: titleOf(job), stage: "Drawing the result", ended: true } });
+  const picture = await loadPicture(job, address, signal);
+  jobOnShow = address.job;
+  update({ task: { section: "result" }, picture });
+  // At phone width the result lies below the form.
+  if (byId("main").offsetTop > byId("request").offsetTop) byId("main").scrollIntoView();
 }
 
-function openLink() {
-  const id = linkedJob();
+function run() {
+  const { source } = state.request;
+  if (!source) return;
+  const shown = state.picture?.job;
+  if (state.address.job) go({});
   takeOver(async (signal) => {
-    if (id) return follow(id, signal);
-    show("welcome");
-    await refreshRecent();
+    const submitted = submit(source, signal);
+    byId("progress").scrollIntoView({ block: "nearest" });
+    const job = await submitted;
+    const previous = job.options?.previous;
+    const rerunOf = shown?.graph.id === job.graph?.id ? shown?.id : undefined;
+    jobInForm = job.id;
+    go({ job: job.id, against: previous ? String(previous) : rerunOf }, "replaceState");
+    refreshRecent({ fromStart: true });
   });
 }
 
-startForm((source, options) => takeOver((signal) => run(source, options, signal)));
-byId("cancel").addEventListener("click", () => {
-  if (watchedJob) cancelJob(watchedJob).catch(showError);
-  else takeOver(async () => show("canceled", "Canceled"));
+startForm(run);
+onClick(byId("cancel"), () => {
+  if (state.address.job) cancelJob(state.address.job).catch(showError);
+  else takeOver(async () => update({ task: { section: "canceled" } }));
   byId("run").focus({ preventScroll: true });
 });
-addEventListener("hashchange", openLink);
-if (linkedJob()) refreshQuietly();
-openLink();
+watch(({ address }) => [address.job, address.against, address.near, scopeOf(address)], () => takeOver((signal) => load(state.address, signal)));
+refreshRecent({ onError: showError });

@@ -1,40 +1,34 @@
 // The adjacency matrix with its rows and columns sorted by community.
 /** @import { Picture, Row } from "./types.js" */
+/** @typedef {Map<number, { start: number, size: number }>} Spans where each listed community's rows lie. The rest follow them. */
+import { toggleCommunity } from "./address.js";
 import { blankContext, byId, onStale, typed } from "./dom.js";
 import { integer } from "./format.js";
-import { colourOf, theme } from "./palette.js";
+import { theme } from "./palette.js";
+import { state, watch } from "./state.js";
 
 const maxCells = 160;
 const canvas = typed("matrix", HTMLCanvasElement);
-let paint = () => {};
-onStale(canvas, () => paint());
 
-/**
- * Where each listed community's rows start, and how many there are. The rest follow them.
- * @param {Picture} picture
- */
-function spansOf({ communities }) {
-  let listedRows = 0;
-  const spans = new Map(communities.map(({ community, size }) => [community, { start: (listedRows += size) - size, size }]));
-  return { spans, listedRows };
-}
+/** @type {ReturnType<typeof matrixOf> | null} */
+let matrix = null;
 
 /**
  * Gives each node its row. A sample's nodes are spread evenly over their community's rows.
  * @param {Picture} picture
  * @param {[Row, Row][]} edges
+ * @param {Spans} spans
  */
-function rowNumbers(picture, edges) {
-  const { spans, listedRows } = spansOf(picture);
-  const nodes = picture.whole ? picture.rows : [...new Set(edges.flat())];
+function rowNumbers({ whole, rows, nodes }, edges, spans) {
+  const listedRows = [...spans.values()].reduce((sum, { size }) => sum + size, 0);
+  // A sampled edge's ends come one after the other, and in that order would draw a false diagonal.
+  const shown = whole ? rows : scattered([...new Set(edges.flat())]);
+  const sorted = shown.toSorted((a, b) => a.community - b.community || Number(a.side === "right") - Number(b.side === "right"));
   /** @type {Map<Row, number>} */
   const numbers = new Map();
-  const byCommunity = [...nodes].sort((a, b) => a.community - b.community);
-  for (const [span, members] of Map.groupBy(byCommunity, (row) => spans.get(row.community))) {
-    const { start, size } = span ?? { start: listedRows, size: picture.graph.nodes - listedRows };
-    // A sampled edge's ends come one after the other, and in that order would draw a false diagonal.
-    const ordered = picture.whole || !span ? members : scattered(members);
-    ordered.forEach((row, i) => numbers.set(row, start + ((i + 0.5) * size) / members.length));
+  for (const [span, members] of Map.groupBy(sorted, (row) => spans.get(row.community))) {
+    const { start, size } = span ?? { start: listedRows, size: nodes - listedRows };
+    members.forEach((row, i) => numbers.set(row, start + ((i + 0.5) * size) / members.length));
   }
   return numbers;
 }
@@ -53,54 +47,96 @@ function scattered(rows) {
  */
 function fullCount(counts) {
   let below = 0.75 * counts.reduce((sum, count) => sum + count, 0);
-  return counts.sort().find((count) => (below -= count) <= 0) ?? 1;
+  return counts.toSorted().find((count) => (below -= count) <= 0) ?? 1;
+}
+
+/**
+ * Counts the edges in each cell, and notes a community that has one of them inside it, or -1.
+ * @param {Picture} picture
+ * @param {[Row, Row][]} edges
+ */
+function matrixOf(picture, edges) {
+  const { nodes, communities, job } = picture;
+  let start = 0;
+  /** @type {Spans} */
+  const spans = new Map(communities.map(({ community, size }) => [community, { start: (start += size) - size, size }]));
+  const numbers = rowNumbers(picture, edges, spans);
+  const side = Math.min(nodes, maxCells);
+  const counts = new Uint32Array(side * side);
+  const owners = new Int32Array(side * side).fill(-1);
+  /** @param {Row} row */
+  const cellOf = (row) => Math.floor(((numbers.get(row) ?? 0) * side) / nodes);
+  /** @type {(source: Row, target: Row) => void} */
+  const add = (source, target) => {
+    const index = cellOf(source) * side + cellOf(target);
+    counts[index]++;
+    if (source.community === target.community) owners[index] = source.community;
+  };
+  for (const [source, target] of edges) {
+    add(source, target);
+    if (!job.graph.read_as?.directed) add(target, source);
+  }
+  return { nodes, spans, side, counts, owners, full: fullCount(counts) };
+}
+
+function paint() {
+  if (!matrix || canvas.clientWidth === 0) return;
+  const { nodes, spans, side, counts, owners, full } = matrix;
+  const { ink, muted, card, paintOf } = theme();
+  const context = blankContext(canvas);
+  context.resetTransform();
+  const { width } = canvas;
+  context.globalAlpha = 0.1;
+  for (const [community, { start, size }] of spans) {
+    const corner = (start * width) / nodes;
+    const length = (size * width) / nodes;
+    context.fillStyle = paintOf(community);
+    context.fillRect(corner, corner, length, length);
+  }
+  /** @param {number} cell */
+  const pixel = (cell) => Math.round((cell * width) / side);
+  counts.forEach((edges, index) => {
+    if (edges === 0) return;
+    const i = Math.floor(index / side);
+    const j = index % side;
+    context.globalAlpha = Math.min(1, (edges / full) ** 0.7);
+    context.fillStyle = owners[index] < 0 ? muted : paintOf(owners[index]);
+    context.fillRect(pixel(j), pixel(i), pixel(j + 1) - pixel(j), pixel(i + 1) - pixel(i));
+  });
+
+  const selected = spans.get(state.address.community ?? NaN);
+  if (!selected || selected.size === nodes) return;
+  const from = (selected.start * width) / nodes;
+  const to = ((selected.start + selected.size) * width) / nodes;
+  // A veil over the four corners leaves the community's rows and columns.
+  Object.assign(context, { globalAlpha: 0.8, fillStyle: card });
+  const outside = [[0, from], [to, width - to]];
+  for (const [x, across] of outside) for (const [y, down] of outside) context.fillRect(x, y, across, down);
+  Object.assign(context, { globalAlpha: 1, strokeStyle: ink, lineWidth: 1.5 * devicePixelRatio }).strokeRect(from, from, to - from, to - from);
 }
 
 /** @param {Picture} picture */
-export function showMatrix(picture) {
-  const { graph, edges } = picture;
-  canvas.hidden = edges === null;
-  if (edges === null) {
-    paint = () => {};
-    byId("matrix-caption").textContent = "The server no longer holds this job's edges.";
-    return;
-  }
-  const side = Math.min(graph.nodes, maxCells);
-  const numbers = rowNumbers(picture, edges);
-  /** @type {Map<number, { edges: number, community: number }>} */
-  const cells = new Map();
-  for (const [u, v] of edges) {
-    const [i, j] = [u, v].map((row) => Math.floor(((numbers.get(row) ?? 0) * side) / graph.nodes));
-    const community = u.community === v.community ? u.community : -1;
-    for (const index of [i * side + j, j * side + i]) {
-      const cell = cells.get(index) ?? { edges: 0, community };
-      cell.edges++;
-      if (cell.community < 0) cell.community = community;
-      cells.set(index, cell);
-    }
-  }
-  const full = fullCount(Uint32Array.from(cells.values(), (cell) => cell.edges));
-
-  paint = () => {
-    const context = blankContext(canvas);
-    context.resetTransform();
-    /** @param {number} cell */
-    const pixel = (cell) => Math.round((cell * canvas.width) / side);
-    context.globalAlpha = 0.1;
-    for (const [community, { start, size }] of spansOf(picture).spans) {
-      const [corner, length] = [start, size].map((rows) => (rows * canvas.width) / graph.nodes);
-      context.fillStyle = colourOf(community);
-      context.fillRect(corner, corner, length, length);
-    }
-    const { muted } = theme();
-    for (const [index, cell] of cells) {
-      const [i, j] = [Math.floor(index / side), index % side];
-      context.globalAlpha = Math.min(1, (cell.edges / full) ** 0.7);
-      context.fillStyle = cell.community < 0 ? muted : colourOf(cell.community);
-      context.fillRect(pixel(j), pixel(i), pixel(j + 1) - pixel(j), pixel(i + 1) - pixel(i));
-    }
-  };
-  paint();
-  byId("matrix-caption").textContent = "Nodes sorted by community. Coloured edges lie inside one, and grey edges between two." +
-    (edges.length < graph.edges ? ` A uniform sample of ${integer(edges.length)} edges.` : "");
+function captionOf({ job, edges, whole }) {
+  if (edges === null) return "The server does not hold this job's edges.";
+  return [
+    "Nodes sorted by community. Coloured edges lie inside one, and grey edges between two.",
+    job.graph.read_as?.directed && "Rows send, and columns receive.",
+    !whole && `A uniform sample of ${integer(edges.length)} edges.`,
+  ].filter(Boolean).join(" ");
 }
+
+watch(({ picture }) => [picture], (picture) => {
+  if (!picture) return;
+  matrix = picture.edges && matrixOf(picture, picture.edges);
+  canvas.hidden = !matrix;
+  byId("matrix-caption").textContent = captionOf(picture);
+});
+// A task of its own keeps the page quick to answer.
+watch(({ picture, address }) => [picture, address.community], () => setTimeout(paint));
+onStale(canvas, paint);
+canvas.addEventListener("click", ({ offsetY }) => {
+  if (!matrix) return;
+  const row = (offsetY / canvas.clientHeight) * matrix.nodes;
+  const [community] = [...matrix.spans].find(([, { start, size }]) => row < start + size) ?? [];
+  if (community !== undefined) toggleCommunity(community);
+});

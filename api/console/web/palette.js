@@ -1,9 +1,10 @@
 // How a community looks. Colours repeat after eight, so its shape and its number also tell it apart.
+/** @import { Circle, Row } from "./types.js" */
 import { svg } from "./dom.js";
+import { state } from "./state.js";
 
-// Okabe and Ito's seven colours and a wine red, which stay distinct under the common kinds of colour blindness.
-const colours = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#92203f"];
-const unassigned = "#9aa0a8";
+// The colours themselves are in page.css, since each scheme has its own.
+const colours = 8;
 
 // A circle, a square, a triangle, a diamond and a cross, of about the same area.
 const shapes = [
@@ -16,41 +17,70 @@ const shapes = [
 const paths = shapes.map((shape) => new Path2D(shape));
 
 /** @param {number} community */
-const shapeIndex = (community) => Math.floor(Math.max(community, 0) / colours.length) % shapes.length;
+const lookOf = (community) => state.picture?.looks.get(community) ?? community;
 
 /** @param {number} community */
-export const colourOf = (community) => (community < 0 ? unassigned : colours[community % colours.length]);
-
-/** @param {import("./types.js").Row} row */
-export const opacityOf = ({ community, confidence }) => (community < 0 ? 1 : Math.max(0.25, confidence ?? 1));
+const shapeIndex = (community) => Math.floor(Math.max(lookOf(community), 0) / colours) % shapes.length;
 
 /** @param {number} community */
-export const swatch = (community) =>
-  svg("svg", { class: "swatch", viewBox: "-1.3 -1.3 2.6 2.6", "aria-hidden": "true" },
-    svg("path", { d: shapes[shapeIndex(community)], fill: colourOf(community), stroke: "#0006", "stroke-width": 0.12 }));
+const colourName = (community) => (community < 0 ? "--unassigned" : `--community-${lookOf(community) % colours}`);
 
 /**
- * @param {CanvasRenderingContext2D} context
+ * A community's colour, for a style.
  * @param {number} community
- * @param {import("./types.js").Circle} place
  */
-export function paintMark(context, community, { x, y, radius }) {
-  const path = paths[shapeIndex(community)];
-  context.save();
-  context.transform(radius, 0, 0, radius, x, y);
-  context.fillStyle = colourOf(community);
-  context.fill(path);
-  if (radius > 2.5) {
-    context.lineWidth = 0.7 / radius;
-    context.strokeStyle = "#0007";
-    context.stroke(path);
-  }
-  context.restore();
+export const colourOf = (community) => `var(${colourName(community)})`;
+
+/**
+ * @param {number} community
+ * @param {Row["side"]} [side] the right side's marks are hollow
+ */
+export function swatch(community, side) {
+  const mark = svg("path", { d: shapes[shapeIndex(community)], class: side === "right" ? "hollow" : "solid" });
+  mark.style.color = colourOf(community);
+  return svg("svg", { class: "swatch", viewBox: "-1.4 -1.4 2.8 2.8", "aria-hidden": "true" }, mark);
 }
 
 /** The page's colours and typeface, for drawing on a canvas. */
 export function theme() {
   const style = getComputedStyle(document.body);
-  const [ink, muted, card] = ["--ink", "--muted", "--card"].map((name) => style.getPropertyValue(name));
-  return { ink, muted, card, typeface: style.fontFamily };
+  /** @type {Record<string, string>} */
+  const known = {};
+  /** @param {string} name */
+  const read = (name) => (known[name] ??= style.getPropertyValue(name));
+  /** @param {number} community */
+  const paintOf = (community) => read(colourName(community));
+  return { ink: read("--ink"), muted: read("--muted"), card: read("--card"), typeface: style.fontFamily, paintOf };
+}
+
+/**
+ * Returns a function that paints a node. Doubt pales its filling, while its outline keeps the full colour.
+ * @param {CanvasRenderingContext2D} context
+ */
+export function markPainter(context) {
+  const { card, paintOf } = theme();
+  /**
+   * @param {Row} row
+   * @param {Circle} place
+   * @param {number} opacity
+   */
+  return ({ community, confidence, side }, { x, y, radius }, opacity) => {
+    const path = paths[shapeIndex(community)];
+    const hollow = side === "right";
+    const filling = hollow ? 0 : confidence ?? 1;
+    context.save();
+    context.transform(radius, 0, 0, radius, x, y);
+    context.globalAlpha = opacity;
+    if (filling < 0.95) {
+      context.fillStyle = card;
+      context.fill(path);
+      context.lineWidth = Math.min(0.5, (hollow ? 1.6 : 1) / radius);
+      context.strokeStyle = paintOf(community);
+      context.stroke(path);
+      context.globalAlpha = opacity * Math.max(hollow ? 0 : 0.3, filling);
+    }
+    context.fillStyle = paintOf(community);
+    context.fill(path);
+    context.restore();
+  };
 }

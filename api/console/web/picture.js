@@ -1,66 +1,128 @@
 // Fetches what the panels draw. The amount is bounded, so a large result shows as quickly as a small one.
-/** @import { Edge, Graph, Job, Picture, Row } from "./types.js" */
-import { listCommunities, lookUpLabels, orNull, sampleEdges, sampleLabels } from "./api.js";
+/** @import { Address, Branch, Edge, FinishedJob, Picture, Row } from "./types.js" */
+import { listCommunities, listEdges, listLabels, listPoints, lookUpLabels } from "./api.js";
+import { compare, looksOf } from "./compare.js";
+import { ApiError, orNull } from "./http.js";
+import { levelCounts, levelQuery, lineage, mainLevel, onLevel } from "./levels.js";
 
-const wholeGraph = { nodes: 3000, edges: 40_000 };
+const sampledNodes = 3000;
+const wholeEdges = 40_000;
 const sampledEdges = 10_000;
-const listedCommunities = 10_000;
-const keptSamples = 8;
+const partNodes = 600;
+const largestCommunities = 1000;
+
+/** @param {Address} address */
+export const scopeOf = ({ level, open }) => `${level}/${open?.level}/${open?.community}`;
 
 /**
- * Samples outlive their stored graphs, so that earlier jobs can still be drawn.
- * @type {Map<string, Promise<Edge[] | null>>}
+ * The query for the nodes or the edges of a community.
+ * @param {FinishedJob} job
+ * @param {Branch} branch
  */
-const edgeSamples = new Map();
-
-/** @param {Graph} graph */
-export const isSmall = (graph) => graph.nodes <= wholeGraph.nodes && graph.edges <= wholeGraph.edges;
+export const membersQuery = (job, { level, community }) => ({ ...levelQuery(job, level), community });
 
 /**
- * Resolves to null if the graph was never stored, or has gone.
- * @param {Graph} graph
+ * The query for the communities on show.
+ * @param {Pick<Picture, "job" | "trail" | "level" | "undivided">} picture
  */
-export async function edgesOf(graph) {
-  const { id } = graph;
-  if (!id) return null;
-  const sample = edgeSamples.get(id) ?? orNull(sampleEdges(id, isSmall(graph) ? wholeGraph.edges : sampledEdges)).catch((error) => {
-    edgeSamples.delete(id);
-    throw error;
-  });
-  edgeSamples.set(id, sample);
-  for (const old of [...edgeSamples.keys()].slice(0, -keptSamples)) edgeSamples.delete(old);
-  return sample;
+export function communitiesQuery({ job, trail, level, undivided }) {
+  const open = trail.at(-1)?.community;
+  return { ...levelQuery(job, level), ...(undivided ? { community: open } : { parent: open }) };
 }
 
 /**
- * @param {Edge[]} edges
- * @param {Row[]} rows
- * @returns {[Row, Row][]}
+ * Works out from one member where an open community lies in the hierarchy, and on which level it is first divided.
+ * @param {FinishedJob} job
+ * @param {Address} address
+ * @param {Row} [member]
  */
-function withRows(edges, rows) {
-  const rowOf = new Map(rows.map((row) => [row.node, row]));
-  return edges.flatMap(([u, v]) => {
-    const [source, target] = [rowOf.get(u), rowOf.get(v)];
-    return source && target ? [[source, target]] : [];
-  });
+function placeInHierarchy(job, address, member) {
+  const top = Math.max(0, Math.min(address.level ?? mainLevel(job), levelCounts(job).length - 1));
+  const { open } = address;
+  if (!open) return { trail: [], level: top, undivided: false };
+  if (!member) throw new ApiError({ title: "No such community", detail: `This result has no community ${open.community}.` });
+  const branches = lineage(job, member, Math.min(top, open.level));
+  const depth = branches.findIndex(({ community }) => community === open.community) + 1;
+  return { trail: branches.slice(0, depth), level: branches[depth]?.level ?? open.level, undivided: depth === branches.length };
 }
 
 /**
- * @param {Job} job one that has succeeded
+ * Holds one row for each node, as it stands on the level that is shown, and looks up those that it lacks.
+ * @param {FinishedJob} job
+ * @param {number} level
+ * @param {AbortSignal} signal
+ */
+function rowTable(job, level, signal) {
+  /** @type {Map<string, Row>} */
+  const known = new Map();
+  /** @param {Row[]} rows */
+  const add = (rows) => rows.map((row) => {
+    const shown = known.get(row.node) ?? onLevel(job, row, level);
+    known.set(row.node, shown);
+    return shown;
+  });
+  /** @param {string[]} nodes */
+  async function rowsOf(nodes) {
+    add(await lookUpLabels(job.id, [...new Set(nodes)].filter((node) => !known.has(node)), signal));
+    return nodes.map((node) => /** @type {Row} */ (known.get(node)));
+  }
+  /**
+   * @param {Edge[]} edges
+   * @returns {Promise<[Row, Row][]>}
+   */
+  async function withRows(edges) {
+    const ends = await rowsOf(edges.flatMap(([u, v]) => [u, v]));
+    return edges.map((_, i) => [ends[2 * i], ends[2 * i + 1]]);
+  }
+  return { add, rowsOf, withRows };
+}
+
+/**
+ * @param {FinishedJob} job
+ * @param {Address} address
+ * @param {AbortSignal} signal
  * @returns {Promise<Picture>}
  */
-export async function loadPicture({ id, graph, result }) {
-  if (!graph || !result) throw new Error("The job has no result.");
-  const whole = isSmall(graph);
-  const sampledRows = sampleLabels(id, wholeGraph.nodes);
-  const [rows, communities, edges] = await Promise.all([
-    sampledRows,
-    listCommunities(id, listedCommunities),
-    edgesOf(graph).then(async (edges) => {
-      if (!edges?.length) return edges && [];
-      return withRows(edges, await (whole ? sampledRows : lookUpLabels(id, [...new Set(edges.flatMap(([u, v]) => [u, v]))])));
-    }),
+export async function loadPicture(job, address, signal) {
+  const { graph } = job;
+  const { open, near } = address;
+  const members = open ? membersQuery(job, open) : {};
+  const { items: sample } = await listLabels(job.id, { ...members, sample: sampledNodes }, signal);
+  const place = placeInHierarchy(job, address, sample[0]);
+  const table = rowTable(job, place.level, signal);
+  const rows = table.add(sample);
+  const nodes = open ? (await listCommunities(job.id, members, signal)).items[0].size : graph.nodes;
+  const inScope = open ? { job: job.id, ...members } : {};
+
+  /** @param {{ sample?: number, max_nodes?: number, node?: string }} query */
+  async function edgesWhere(query) {
+    const edges = graph.id ? await orNull(listEdges(graph.id, { ...inScope, ...query }, signal)) : null;
+    return edges && table.withRows(edges);
+  }
+
+  async function connectedPart() {
+    const edges = await edgesWhere({ max_nodes: partNodes, node: near });
+    return edges && { rows: [...new Set([...(await table.rowsOf(near ? [near] : [])), ...edges.flat()])], edges };
+  }
+
+  async function scatter() {
+    if (!graph.id || graph.read_as?.input !== "vectors") return null;
+    const points = await orNull(listPoints(graph.id, { ...inScope, sample: sampledNodes }, signal));
+    if (!points) return null;
+    const pointRows = await table.rowsOf(points.map(({ node }) => node));
+    return new Map(points.map(({ coordinates: [x, y = 0] }, i) => [pointRows[i], { x, y }]));
+  }
+
+  const fewNodes = nodes <= sampledNodes;
+  const [{ items: communities }, edges, points, comparison] = await Promise.all([
+    listCommunities(job.id, { ...communitiesQuery({ job, ...place }), sort: "-size", limit: largestCommunities }, signal),
+    edgesWhere({ sample: fewNodes ? wholeEdges + 1 : sampledEdges }),
+    scatter(),
+    address.against ? compare(job, address.against, sampledNodes, signal) : null,
   ]);
-  communities.sort((a, b) => b.size - a.size);
-  return { graph, result, communities, whole, rows, edges };
+  const whole = fewNodes && (edges?.length ?? 0) <= wholeEdges;
+  const part = !whole && open && edges ? await connectedPart() : null;
+  const detail = whole && edges ? { rows, edges } : part;
+  const looks = looksOf(job.id);
+  return { job, scope: scopeOf(address), ...place, nodes, communities, whole, rows, edges, detail, points, comparison, looks };
 }

@@ -1,17 +1,25 @@
-// Shows a result: its panels, and what can be done with it.
-/** @import { Job, Picture, Selection } from "./types.js" */
-import { deleteJob, downloadLabels } from "./api.js";
-import { showConfidence, showSpectrum } from "./charts.js";
-import { markCommunity, showCommunities } from "./communities.js";
-import { labelsCommand } from "./curl.js";
-import { byId, html, typed } from "./dom.js";
-import { showFigures } from "./figures.js";
-import { showFinder, showFound } from "./find.js";
+// A result's panels, each of which follows the state by itself, and what can be done with the result as a whole.
+/** @import { Job } from "./types.js" */
+import { go } from "./address.js";
+import { downloadLabels } from "./api.js";
+import "./changes.js";
+import "./charts.js";
+import "./communities.js";
+import { curlCommand } from "./curl.js";
+import "./details.js";
+import { byId, html, onClick, typed } from "./dom.js";
+import "./figures.js";
+import "./find.js";
 import { count } from "./format.js";
-import { markInGraph, showGraph } from "./graph.js";
-import { showMatrix } from "./matrix.js";
-import { submissionOf, titleOf } from "./recent.js";
-import { show, showError } from "./status.js";
+import "./graph.js";
+import "./matrix.js";
+import "./members.js";
+import { titleOf } from "./options.js";
+import { refreshRecent, settingsOf } from "./recent.js";
+import { state, update, watch } from "./state.js";
+import { showError } from "./status.js";
+import { discard, ownGraphOf } from "./submit.js";
+import "./trail.js";
 
 /** @param {Job} job */
 async function download(job) {
@@ -28,7 +36,7 @@ async function download(job) {
 
 /** @param {Job} job */
 async function copyCurl(job) {
-  const command = submissionOf(job.id)?.curl ?? labelsCommand(job.id);
+  const command = curlCommand(job, state.request.source);
   byId("curl-box").hidden = false;
   byId("curl").textContent = command;
   try {
@@ -43,38 +51,29 @@ async function copyCurl(job) {
 
 /** @param {Job} job */
 async function remove(job) {
-  if (!confirm("Delete this job and its labels from the server?")) return;
-  await deleteJob(job.id);
-  location.hash = "";
+  const graph = await ownGraphOf(job);
+  if (!confirm(graph ? "Delete this job, its labels and its graph from the server?" : "Delete this job and its labels from the server?")) return;
+  await discard([job], graph);
+  go({});
+  update({ picture: null });
+  refreshRecent({ fromStart: true });
 }
 
-/**
- * @param {Job} job
- * @param {Picture} picture
- */
-export function showResult(job, picture) {
-  /** @param {Selection | null} selection */
-  function select(selection) {
-    markInGraph(selection);
-    markCommunity(selection?.community);
-    showFound(selection?.row);
-  }
-  show("result", `Found ${count(picture.result.k, "community", "communities")}.`);
+for (const [id, act] of Object.entries({ "download": download, "copy-curl": copyCurl, "delete-job": remove })) {
+  onClick(byId(id), () => state.picture && act(state.picture.job).catch(showError));
+}
+
+watch(({ picture }) => [picture], (picture) => {
+  if (!picture) return;
+  const { job } = picture;
+  byId("result").ariaBusy = "false";
+  byId("announcement").textContent = `Found ${count(job.result.k, "community", "communities")}.`;
   byId("result-title").textContent = titleOf(job);
+  byId("result-settings").textContent = settingsOf(job);
   byId("record").textContent = JSON.stringify(job, null, 2);
   byId("curl-box").hidden = true;
   // GraphML holds the edges too.
   const graphml = typed("download-graphml", HTMLOptionElement);
   graphml.disabled = picture.edges === null;
   graphml.selected &&= !graphml.disabled;
-  byId("download").onclick = () => download(job).catch(showError);
-  byId("copy-curl").onclick = () => copyCurl(job);
-  byId("delete-job").onclick = () => remove(job).catch(showError);
-  showFigures(job, picture);
-  showFinder(job.id, picture, select);
-  showCommunities(picture, select);
-  showSpectrum(picture.result);
-  showConfidence(picture);
-  showMatrix(picture);
-  showGraph(picture, select);
-}
+});

@@ -1,146 +1,117 @@
 // The summary of a graph: a disc for each community, and a band for the edges between two.
-/** @import { Circle, Community, Picture, Row, Scene } from "./types.js" */
-/** @typedef {Circle & { community: Community, members: Row[] }} Disc */
-/** @typedef {{ source: Disc, target: Disc, edges: number }} Band */
-import { count, integer, percent } from "./format.js";
+/** @import { Circle, Disc, Picture, Scene } from "./types.js" */
+import { bandsBetween, sunflower } from "./discs.js";
+import { integer, percent } from "./format.js";
 import { labelWriter } from "./labels.js";
-import { colourOf, opacityOf, paintMark, theme } from "./palette.js";
-import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from "./vendor/d3-force.js";
+import { markPainter, theme } from "./palette.js";
+import { paintArrowhead, towards, traceCircle } from "./shapes.js";
 
-const maxDiscs = 200;
 const maxBands = 500;
-const layoutSteps = 200;
-const goldenAngle = Math.PI * (3 - Math.sqrt(5));
+const maxArrows = 60;
 
 /**
- * The place of the i-th of n points that fill a circle evenly, from its centre outwards.
- * @param {Circle} circle
- * @param {number} i
- * @param {number} n
- */
-export function sunflower({ x, y, radius }, i, n) {
-  const distance = radius * Math.sqrt((i + 0.5) / n);
-  return { x: x + distance * Math.cos(i * goldenAngle), y: y + distance * Math.sin(i * goldenAngle) };
-}
-
-/**
+ * @param {Picture} picture
  * @param {Disc[]} discs
- * @param {[Row, Row][]} edges
- * @returns {Band[]} heaviest first
+ * @param {boolean} allBands
  */
-function bandsBetween(discs, edges) {
-  const indexOf = new Map(discs.map((disc, i) => [disc.community.community, i]));
-  /** @type {Map<number, Band>} */
-  const bands = new Map();
-  for (const [u, v] of edges) {
-    const [i, j] = [indexOf.get(u.community), indexOf.get(v.community)];
-    if (i === undefined || j === undefined || i === j) continue;
-    const key = Math.min(i, j) * discs.length + Math.max(i, j);
-    const band = bands.get(key) ?? { source: discs[i], target: discs[j], edges: 0 };
-    band.edges++;
-    bands.set(key, band);
-  }
-  return [...bands.values()].sort((a, b) => b.edges - a.edges);
-}
-
-/**
- * @param {Disc[]} discs whose areas add up to that of a circle of radius 100
- * @param {Band[]} bands
- * @param {number} aspect
- */
-function arrange(discs, bands, aspect) {
-  const gap = 36 / Math.sqrt(discs.length);
-  discs.forEach((disc, i) => Object.assign(disc, sunflower({ x: 0, y: 0, radius: 160 }, i, discs.length)));
-  forceSimulation(discs).stop().alphaDecay(1 - 0.001 ** (1 / layoutSteps))
-    .force("bands", forceLink(bands).distance((band) => band.source.radius + band.target.radius + 2 * gap)
-      .strength((band) => (0.25 * band.edges) / bands[0].edges))
-    .force("apart", forceManyBody().strength(-400 / discs.length))
-    .force("collide", forceCollide(/** @param {Disc} disc */ (disc) => disc.radius + gap).iterations(2))
-    .force("x", forceX().strength(0.05 / aspect))
-    .force("y", forceY().strength(0.05 * aspect))
-    .tick(layoutSteps);
-}
-
-/**
- * @param {Picture} picture
- * @param {Community[]} drawn
- * @param {number} drawnNodes
- * @param {number} bands
- */
-function captionOf({ graph, result, rows, edges }, drawn, drawnNodes, bands) {
+function captionOf({ job, nodes, rows, edges, whole, communities }, discs, allBands) {
+  const drawnNodes = discs.reduce((sum, { size }) => sum + size, 0);
+  const directed = job.graph.read_as?.directed;
+  const bands = `${allBands ? "" : "The widest "}${directed ? "arrows show the flows" : "bands show the edges"} between communities`;
   return [
-    drawn.length < result.k
-      ? `The ${drawn.length} largest of ${integer(result.k)} communities, with ${percent(drawnNodes / graph.nodes)} of the nodes. A disc's area is its size.`
+    discs.length < communities.length
+      ? `The ${discs.length} largest communities, with ${percent(drawnNodes / nodes)} of the nodes. A disc's area is its size.`
       : "Each disc is a community, and its area is its size.",
-    `Dots are ${rows.length < graph.nodes ? "a uniform sample of " : ""}its nodes, paler where less sure.`,
-    edges === null ? "The server no longer holds this job's edges." : "",
-    edges && bands > 0
-      ? `${bands > maxBands ? `The ${maxBands} widest bands` : "Bands"} show the edges between communities` +
-        `${edges.length < graph.edges ? `, from a sample of ${integer(edges.length)}` : ""}.`
-      : "",
-  ].join(" ").replace(/ +/g, " ").trim();
+    `Dots are ${rows.length < nodes ? "a uniform sample of " : ""}its nodes.`,
+    edges === null && "The server does not hold this job's edges.",
+    edges && discs.length > 1 && `${bands[0].toUpperCase()}${bands.slice(1)}${whole ? "" : `, from a sample of ${integer(edges.length)}`}.`,
+    "Double-click a disc to open it.",
+  ].filter(Boolean).join(" ");
+}
+
+/**
+ * Paints a flow. It bends to the right, clear of the flow that comes back.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Circle} from
+ * @param {Circle} to
+ */
+function paintFlow(context, from, to) {
+  const bend = { x: (from.x + to.x) / 2 - 0.22 * (to.y - from.y), y: (from.y + to.y) / 2 + 0.22 * (to.x - from.x) };
+  const start = towards(from, bend, from.radius);
+  const base = towards(to, bend, to.radius + 7 + 1.3 * context.lineWidth);
+  context.beginPath();
+  context.moveTo(start.x, start.y);
+  context.quadraticCurveTo(bend.x, bend.y, base.x, base.y);
+  context.stroke();
+  paintArrowhead(context, base, towards(to, bend, to.radius));
 }
 
 /**
  * @param {Picture} picture
- * @param {number} aspect the width over the height that the layout should tend to
- * @returns {Scene & { discs: Disc[] }}
+ * @param {Disc[]} discs
+ * @param {Iterator<void>} layout which places the discs
+ * @returns {Scene}
  */
-export function communityScene(picture, aspect) {
-  const drawn = picture.communities.slice(0, maxDiscs);
-  const drawnNodes = drawn.reduce((sum, { size }) => sum + size, 0);
-  const surestFirst = [...picture.rows].sort((a, b) => (b.confidence ?? 1) - (a.confidence ?? 1));
-  const members = Map.groupBy(surestFirst, (row) => row.community);
-  const discs = drawn.map((community) =>
-    ({ x: 0, y: 0, radius: 100 * Math.sqrt(community.size / drawnNodes), community, members: members.get(community.community) ?? [] }));
-  const allBands = bandsBetween(discs, picture.edges ?? []);
-  const bands = allBands.slice(0, maxBands);
-  arrange(discs, bands, aspect);
-  const dotRadius = Math.min(58 / Math.sqrt(discs.reduce((sum, disc) => sum + disc.members.length, 1)), 15 / Math.sqrt(discs.length));
+export function communityScene(picture, discs, layout) {
+  const directed = picture.job.graph.read_as?.directed ?? false;
+  const edges = picture.edges ?? [];
+  const bands = bandsBetween(discs, edges, directed);
+  const mostDrawn = directed ? maxArrows : maxBands;
+  const surestFirst = discs.map(({ members }) => members.toSorted((a, b) => (b.confidence ?? 1) - (a.confidence ?? 1)));
+  const dotRadius = Math.min(58 / Math.sqrt(surestFirst.flat().length + 1), 15 / Math.sqrt(discs.length));
   // Widths follow the share of all edges, so that a few stray ones never look like a strong tie.
-  const widthPerEdge = Math.min(400 / (picture.edges?.length || 1) * Math.sqrt(discs.length / 4), 30 / (bands[0]?.edges ?? 1));
+  const widest = directed ? 14 : 30;
+  const widthPerEdge = Math.min((200 * Math.sqrt(discs.length)) / (edges.length || 1), widest / (bands[0]?.edges ?? 1));
 
   return {
+    caption: captionOf(picture, discs, bands.length <= mostDrawn),
+    extent: discs,
+    dots: [],
     discs,
-    circles: discs,
-    caption: captionOf(picture, drawn, drawnNodes, allBands.length),
-    step: () => false,
-    describe(index) {
-      const { community, size, central } = discs[index].community;
-      return { text: `Community ${community}: ${count(size, "node")}\nMost central: ${central.join(", ")}`, selection: { community } };
-    },
+    layout,
     paint(context, { project, scale }, selection) {
-      const { muted, card } = theme();
-      const chosen = discs.find((disc) => disc.community.community === selection?.community);
+      const { muted, card, paintOf } = theme();
+      const chosen = discs.find((disc) => disc.community === selection.community);
       /** @param {Disc} disc */
       const isLit = (disc) => !chosen || disc === chosen;
-      context.strokeStyle = muted;
-      for (const { source, target, edges } of bands) {
-        const [from, to] = [project(source), project(target)];
-        context.globalAlpha = isLit(source) || isLit(target) ? 0.28 : 0.05;
-        context.lineWidth = Math.max(0.5, edges * widthPerEdge * scale);
-        context.stroke(new Path2D(`M${from.x} ${from.y}L${to.x} ${to.y}`));
-      }
-      for (const disc of discs) {
-        const { x, y } = project(disc);
-        const { community } = disc.community;
+      /** @param {Disc} disc */
+      const placeOf = (disc) => ({ ...project(disc), radius: Math.max(1.5, disc.radius * scale) });
+
+      const litBands = bands.filter(({ source, target }) => source !== target && (isLit(source) || isLit(target))).slice(0, mostDrawn);
+      const paintBands = () => {
+        for (const band of litBands) {
+          const from = placeOf(band.source);
+          const to = placeOf(band.target);
+          context.strokeStyle = directed ? paintOf(band.source.community) : muted;
+          context.globalAlpha = directed ? 0.75 : 0.28;
+          context.lineWidth = Math.max(0.5, band.edges * widthPerEdge * scale);
+          if (directed) paintFlow(context, from, to);
+          else context.stroke(new Path2D(`M${from.x} ${from.y}L${to.x} ${to.y}`));
+        }
+      };
+
+      // A band may pass beneath a disc, but an arrow must be seen from end to end.
+      if (!directed) paintBands();
+      const paintMark = markPainter(context);
+      discs.forEach((disc, i) => {
         const light = isLit(disc) ? 1 : 0.2;
-        context.beginPath();
-        context.arc(x, y, Math.max(1.5, disc.radius * scale), 0, 2 * Math.PI);
+        const colour = paintOf(disc.community);
+        traceCircle(context, placeOf(disc));
         Object.assign(context, { globalAlpha: 1, fillStyle: card }).fill();
-        Object.assign(context, { globalAlpha: (discs.length > 40 ? 0.35 : 0.16) * light, fillStyle: colourOf(community) }).fill();
-        Object.assign(context, { globalAlpha: light, strokeStyle: colourOf(community), lineWidth: 1.5 }).stroke();
-        const inner = { ...disc, radius: Math.max(0, disc.radius - 1.5 * dotRadius) };
-        disc.members.forEach((row, i) => {
-          context.globalAlpha = light * opacityOf(row);
-          paintMark(context, community, { ...project(sunflower(inner, i, disc.members.length)), radius: dotRadius * scale });
-        });
-      }
+        Object.assign(context, { globalAlpha: 0.14 * light, fillStyle: colour }).fill();
+        Object.assign(context, { globalAlpha: light, strokeStyle: colour, lineWidth: 1.5 }).stroke();
+        const inner = { x: disc.x, y: disc.y, radius: Math.max(0, disc.radius - 1.5 * dotRadius) };
+        const radius = Math.min(dotRadius, disc.radius / 2) * scale;
+        surestFirst[i].forEach((row, rank, { length }) => paintMark(row, { ...project(sunflower(inner, rank, length)), radius }, light));
+      });
+      if (directed) paintBands();
+
       const write = labelWriter(context);
       for (const disc of discs.filter(isLit)) {
-        const size = Math.max(11, Math.min(20, 0.6 * disc.radius * scale));
-        const number = String(disc.community.community);
-        if (chosen || disc.radius * scale >= 4 + 4 * number.length) write(number, project(disc), { size, bold: true });
+        const { radius } = placeOf(disc);
+        const number = String(disc.community);
+        const size = Math.max(11, Math.min(20, 0.6 * radius));
+        if (chosen || radius >= 4 + 3.5 * number.length) write(number, project(disc), { size, bold: true });
       }
     },
   };

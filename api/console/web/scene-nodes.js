@@ -1,148 +1,159 @@
-// A small graph in full. Every edge pulls alike, so the layout does not flatter the communities.
-/** @import { Circle, Picture, Point, Row, Scene, Selection, View } from "./types.js" */
-/** @import { Disc } from "./scene-communities.js" */
-/** @typedef {Circle & { row: Row, degree: number }} Dot */
-/** @typedef {{ source: Dot, target: Dot }} Link */
-import { count, membership, nodeName } from "./format.js";
+// A graph node by node. Each community is laid out by its own edges, inside its disc.
+/** @import { Disc, Dot, Picture, Point, Scene, Subgraph } from "./types.js" */
+/** @import { Places } from "./discs.js" */
+/** @import { Link } from "./dots.js" */
+/** @typedef {Point & { dot: Dot }} Body a node in its community's own layout */
+import { totalRadius } from "./discs.js";
+import { linkDots, litBy, nameDots, paintDots, paintLinks } from "./dots.js";
+import { count, integer } from "./format.js";
 import { labelWriter } from "./labels.js";
-import { colourOf, opacityOf, paintMark, theme } from "./palette.js";
-import { sunflower } from "./scene-communities.js";
+import { theme } from "./palette.js";
+import { traceCircle } from "./shapes.js";
 import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from "./vendor/d3-force.js";
 
-const maxNamed = 60;
+const linkLength = 24;
 const maxNumbered = 40;
 
 /**
- * Nodes start in their community's disc, from where the layout settles quickly and untangled.
- * @param {Row[]} rows
- * @param {Disc[]} discs
+ * For each node, the mean direction in which its edges leave its disc. Edges that stay inside count as none.
+ * @param {Link[]} links
+ * @param {Map<number, Disc>} discOf
  */
-function startingDots(rows, discs) {
-  const spread = Math.sqrt(rows.length) / 10;
-  /** @type {Map<Row, Point>} */
-  const starts = new Map(discs.flatMap((disc) => disc.members.map((row, i) => [row, sunflower(disc, i, disc.members.length)])));
-  return new Map(rows.map((row, i) => {
-    const { x, y } = starts.get(row) ?? sunflower({ x: 0, y: 0, radius: 200 }, i, rows.length);
-    return [row, { x: x * spread, y: y * spread, radius: 0, degree: 0, row }];
-  }));
+function leanings(links, discOf) {
+  /** @type {Map<Dot, Point>} */
+  const leaning = new Map();
+  for (const { source, target } of links) {
+    const from = discOf.get(source.row.community);
+    const to = discOf.get(target.row.community);
+    if (!from || !to || from === to) continue;
+    const distance = Math.hypot(to.x - from.x, to.y - from.y);
+    for (const dot of [source, target]) {
+      const { x, y } = leaning.get(dot) ?? { x: 0, y: 0 };
+      const share = (dot === source ? 1 : -1) / (distance * dot.degree);
+      leaning.set(dot, { x: x + share * (to.x - from.x), y: y + share * (to.y - from.y) });
+    }
+  }
+  return leaning;
 }
 
 /**
- * Edges between communities go underneath, and paler, since in a dense graph they would grey out the rest.
- * @param {CanvasRenderingContext2D} context
+ * A force layout of one community, in which nodes lean towards the communities that they also have edges to.
+ * @param {Dot[]} dots
  * @param {Link[]} links
- * @param {View["project"]} project
+ * @param {Map<Dot, Point>} leaning
+ * @param {Places} earlier
+ * @param {number} aspect
  */
-function paintLinks(context, links, project) {
-  const { muted } = theme();
-  const opacity = Math.max(0.06, Math.min(0.6, 14 / Math.sqrt(links.length)));
-  // Lines of one device pixel take a far quicker path through the rasterizer.
-  context.lineWidth = links.length > 2000 ? 1 / devicePixelRatio : 1;
-  for (const inside of [false, true]) {
-    context.globalAlpha = inside ? opacity : opacity * (links.length > 5000 ? 0.35 : 0.6);
-    for (const { source, target } of links) {
-      if (inside !== (source.row.community === target.row.community)) continue;
-      const [from, to] = [project(source), project(target)];
-      context.strokeStyle = inside ? colourOf(source.row.community) : muted;
-      context.beginPath();
-      context.moveTo(from.x, from.y);
-      context.lineTo(to.x, to.y);
-      context.stroke();
-    }
-  }
+function simulate(dots, links, leaning, earlier, aspect) {
+  // The simulation puts a body without coordinates on a spiral.
+  const bodies = dots.map((dot) => ({ x: NaN, y: NaN, ...earlier.get(dot.row.node)?.offset, dot }));
+  const known = bodies.filter(({ x }) => !Number.isNaN(x)).length > bodies.length / 2;
+  const bodyOf = new Map(bodies.map((body) => [body.dot, body]));
+  const springs = links.map(({ source, target }) => ({ source: bodyOf.get(source) ?? bodies[0], target: bodyOf.get(target) ?? bodies[0] }));
+  const reach = linkLength * Math.sqrt(dots.length);
+  return forceSimulation(bodies).stop().alpha(known ? 0.1 : 1).alphaDecay(dots.length > 500 ? 0.06 : 0.035)
+    .force("links", forceLink(springs).distance(linkLength))
+    .force("apart", forceManyBody().strength(-70).theta(1.1))
+    .force("collide", forceCollide(linkLength / 4))
+    .force("x", forceX((_, i) => reach * (leaning.get(dots[i])?.x ?? 0)).strength(0.08 / aspect))
+    .force("y", forceY((_, i) => reach * (leaning.get(dots[i])?.y ?? 0)).strength(0.08 * aspect));
 }
 
-/** @param {number[]} values */
-const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
+/**
+ * Scales a community's layout to its disc.
+ * @param {Body[]} bodies
+ * @param {Disc} disc
+ * @param {number} evenness from 0, which keeps the layout's shape, to 1, which spreads its nodes evenly from centre to rim
+ */
+function fitInto(bodies, disc, evenness) {
+  const [x, y] = /** @type {const} */ (["x", "y"]).map((axis) => bodies.reduce((sum, body) => sum + body[axis], 0) / bodies.length);
+  const outwards = bodies.map((body) => ({ body, distance: Math.hypot(body.x - x, body.y - y) })).sort((a, b) => a.distance - b.distance);
+  const farthest = outwards[outwards.length - 1].distance;
+  outwards.forEach(({ body, distance }, rank) => {
+    const share = (1 - evenness) * (distance / farthest) + evenness * Math.sqrt((rank + 0.5) / bodies.length);
+    const stretch = (share * (disc.radius - 1.4 * body.dot.radius)) / distance || 0;
+    body.dot.x = disc.x + stretch * (body.x - x);
+    body.dot.y = disc.y + stretch * (body.y - y);
+  });
+}
 
 /**
  * @param {Picture} picture
- * @param {[Row, Row][]} edges
- * @param {Disc[]} discs
+ * @param {Subgraph} detail
+ */
+function captionOf({ nodes, whole, comparison }, { rows }) {
+  return [
+    whole ? "Every node and edge." : `A connected part: ${integer(rows.length)} of ${count(nodes, "node")}, and the edges among them.`,
+    "Larger nodes have more edges, and paler ones are less sure.",
+    rows.some(({ side }) => side) && "The left side is solid, and the right side hollow.",
+    comparison?.whole && comparison.moved > 0 && "Ringed nodes have moved.",
+    "Click a node for its neighbours, or zoom in for names.",
+  ].filter(Boolean).join(" ");
+}
+
+/**
+ * @param {Picture} picture
+ * @param {Subgraph} detail
+ * @param {Disc[]} discs which hold all of its nodes
+ * @param {Iterable<void>} discLayout which places the discs
+ * @param {{ earlier: Places, record: Places }} places
  * @param {number} aspect the width over the height that the layout should tend to
  * @returns {Scene}
  */
-export function nodeScene({ rows }, edges, discs, aspect) {
-  const dotOf = startingDots(rows, discs);
-  /** @type {Link[]} */
-  const links = edges.flatMap(([u, v]) => {
-    const [source, target] = [dotOf.get(u), dotOf.get(v)];
-    return source && target ? [{ source, target }] : [];
-  });
-  for (const { source, target } of links) for (const dot of [source, target]) dot.degree++;
-  const dots = [...dotOf.values()].sort((a, b) => a.degree - b.degree);
+export function nodeScene(picture, detail, discs, discLayout, { earlier, record }, aspect) {
+  const dots = detail.rows.map((row) => ({ x: NaN, y: NaN, radius: 0, degree: 0, row }));
+  const links = linkDots(dots, detail.edges);
+  const room = totalRadius / Math.sqrt(dots.length);
   const meanDegree = (2 * links.length) / dots.length || 1;
-  for (const dot of dots) dot.radius = Math.min(14, 2.5 + 2.5 * Math.sqrt(dot.degree / meanDegree));
-  const members = Map.groupBy(dots, (dot) => dot.row.community);
+  for (const dot of dots) dot.radius = room * Math.min(0.6, 0.17 + 0.2 * Math.sqrt(dot.degree / meanDegree));
+  const alone = discs.length === 1;
 
-  // Nothing else holds a node without edges, and it would drift out and shrink the rest.
-  /** @type {(strength: number) => (dot: object, index: number) => number} */
-  const pull = (strength) => (_, index) => (dots[index].degree === 0 ? 1.7 * strength : strength);
-  const simulation = forceSimulation(dots).stop().alphaDecay(dots.length > 500 ? 0.06 : 0.02)
-    .force("links", forceLink(links).distance(24))
-    .force("apart", forceManyBody().strength(-70).theta(1.1))
-    .force("collide", forceCollide(/** @param {Dot} dot */ (dot) => dot.radius + 1))
-    .force("x", forceX().strength(pull(0.06 / aspect)))
-    .force("y", forceY().strength(pull(0.06 * aspect)));
-
-  /** @param {Selection | null} selection */
-  function lit(selection) {
-    if (!selection) return { litLinks: links, litDots: new Set(dots) };
-    /** @param {Dot} dot */
-    const chosen = ({ row }) => (selection.row ? row.node === selection.row.node : row.community === selection.community);
-    const litLinks = links.filter(({ source, target }) => chosen(source) || chosen(target));
-    const neighbors = selection.row ? litLinks.flatMap(({ source, target }) => [source, target]) : [];
-    return { litLinks, litDots: new Set([...dots.filter(chosen), ...neighbors]) };
+  function* layOut() {
+    yield* discLayout;
+    const leaning = leanings(links, new Map(discs.map((disc) => [disc.community, disc])));
+    const dotsOf = Map.groupBy(dots, ({ row }) => row.community);
+    const linksOf = Map.groupBy(links, ({ source, target }) => (source.row.community === target.row.community ? source.row.community : null));
+    const layouts = [];
+    for (const disc of discs) {
+      const simulation = simulate(dotsOf.get(disc.community) ?? [], linksOf.get(disc.community) ?? [], leaning, earlier, alone ? aspect : 1);
+      layouts.push({ disc, simulation });
+      yield;
+    }
+    while (layouts.some(({ simulation }) => simulation.alpha() > 0.01)) {
+      for (const { disc, simulation } of layouts.filter(({ simulation }) => simulation.alpha() > 0.01)) {
+        fitInto(simulation.tick().nodes(), disc, alone ? 0.15 : 0.7);
+        yield;
+      }
+    }
+    for (const { disc, simulation } of layouts) {
+      for (const { x, y, dot: { row } } of simulation.nodes()) record.set(row.node, { home: record.get(row.node)?.home ?? disc, offset: { x, y } });
+    }
   }
 
   return {
-    circles: dots,
-    caption: "Every node and edge. Larger nodes have more edges, and paler ones are less sure. Click a node for its neighbours, or zoom in for names.",
-    step: () => simulation.alpha() > 0.005 && Boolean(simulation.tick()),
-    describe(index) {
-      const { row, degree } = dots[index];
-      return { text: `${nodeName(row)}\n${membership(row)}\n${count(degree, "edge")}`, selection: { community: row.community, row } };
-    },
-    paint(context, { project, scale }, selection) {
-      const { ink, card } = theme();
-      const { litLinks, litDots } = lit(selection);
-      paintLinks(context, litLinks, project);
-
-      /** @param {Dot} dot */
-      const placeOf = (dot) => ({ ...project(dot), radius: dot.radius * Math.max(0.5, Math.min(scale, 1.8)) });
-      for (const dot of dots) {
-        context.globalAlpha = litDots.has(dot) ? opacityOf(dot.row) : 0.12;
-        paintMark(context, dot.row.community, placeOf(dot));
+    caption: captionOf(picture, detail),
+    extent: alone ? dots : discs,
+    dots,
+    discs: alone ? [] : discs,
+    layout: layOut(),
+    paint(context, view, selection) {
+      const { paintOf } = theme();
+      const lit = litBy(dots, links, selection);
+      for (const disc of alone ? [] : discs) {
+        traceCircle(context, { ...view.project(disc), radius: disc.radius * view.scale });
+        context.globalAlpha = disc.community === selection.community ? 0.16 : 0.08;
+        context.fillStyle = paintOf(disc.community);
+        context.fill();
       }
+      paintLinks(context, lit.litLinks, view, picture.job.graph.read_as?.directed ?? false);
+      paintDots(context, picture, dots, view, lit);
 
       const write = labelWriter(context);
-      /** @type {(dot: Dot, bold: boolean) => void} */
-      const name = (dot, bold) => {
-        const { x, y, radius } = placeOf(dot);
-        write(dot.row.label ?? dot.row.node, { x, y: y + radius + (bold ? 14 : 8) }, { size: bold ? 13 : 11, bold });
-      };
-      const found = dots.find(({ row }) => row.node === selection?.row?.node);
-      if (found) {
-        const { x, y, radius } = placeOf(found);
-        context.beginPath();
-        context.arc(x, y, radius + 4, 0, 2 * Math.PI);
-        Object.assign(context, { globalAlpha: 1, strokeStyle: card, lineWidth: 5 }).stroke();
-        Object.assign(context, { strokeStyle: ink, lineWidth: 2 }).stroke();
-        name(found, true);
-      }
-      // Zooming in leaves fewer nodes in sight, and so brings out their names.
-      const { clientWidth, clientHeight } = context.canvas;
-      const inSight = [...litDots].filter((dot) => {
-        const { x, y } = project(dot);
-        return x >= 0 && x <= clientWidth && y >= 0 && y <= clientHeight;
-      });
-      if (inSight.length <= maxNamed) for (const dot of inSight.reverse()) name(dot, false);
-      else if (!selection && discs.length > 1) {
-        for (const { community: { community } } of discs.slice(0, maxNumbered)) {
-          const group = members.get(community) ?? [];
-          const centre = { x: median(group.map(({ x }) => x)), y: median(group.map(({ y }) => y)) };
-          write(String(community), project(centre), { size: 15, bold: true });
-        }
+      if (nameDots(write, context.canvas, view, lit) || alone) return;
+      const numbered = discs.filter(({ community }) => community >= 0 && community === (selection.community ?? community));
+      for (const disc of numbered.slice(0, maxNumbered)) {
+        const radius = disc.radius * view.scale;
+        if (radius > 12) write(String(disc.community), view.project(disc), { size: radius > 25 ? 15 : 12, bold: true });
       }
     },
   };

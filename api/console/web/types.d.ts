@@ -1,39 +1,48 @@
 // The parts of the API's answers that the console reads, and the console's own records.
 
-export interface Problem { title?: string; detail?: string; code?: string; status?: number }
+/** Options by the API's names, as they go into a query. */
+export type Options = Record<string, string>;
+
+export interface Problem { title?: string; detail?: string; code?: string; status?: number; fixes?: Options[] }
+
+export interface ReadAs {
+  input?: string;
+  header?: boolean;
+  charset?: string;
+  source?: string;
+  target?: string;
+  weight?: string;
+  directed?: boolean;
+}
 
 export interface Graph {
   id?: string;
+  title?: string;
   nodes: number;
   edges: number;
   weighted: boolean;
   self_loops: number;
   merged_rows: number;
-  read_as?: { input?: string; header?: boolean; source?: string; target?: string; weight?: string };
+  read_as?: ReadAs;
   notes?: string[];
 }
 
-export interface StoredGraph extends Graph { id: string }
+export interface StoredGraph extends Graph { id: string; expires_at: string }
 
-export interface Changes {
-  born: number[];
-  gone: number[];
-  split: { from: number; into: number[] }[];
-  merged: { from: number[]; into: number }[];
-  moved: number;
-}
-
-export interface Choice { rule: "shape" | "spectrum" | "description-length" | "linkage" | "previous"; signals: number[] }
+export interface Choice { rule: string; signals: number[] | null }
 
 export interface Result {
   k: number;
+  level?: number;
+  /** The number of communities on each level. */
+  levels?: number[];
   components: number;
   unassigned: number;
   modularity: number;
   converged: boolean;
   eigenvalues?: number[];
   choice?: Choice;
-  changes?: Changes;
+  changes?: { compared: number; moved: number };
   recovery?: { nmi: number; misclassified: number };
   notes?: string[];
 }
@@ -43,6 +52,7 @@ export interface Job {
   name?: string;
   status: "queued" | "running" | "succeeded" | "failed" | "canceled";
   progress: { stage: string; fraction: number };
+  options?: Record<string, string | number | boolean>;
   graph?: Graph;
   result?: Result;
   error?: Problem;
@@ -51,47 +61,170 @@ export interface Job {
   finished_at?: string;
 }
 
-export interface Row { node: string; label?: string; community: number; confidence?: number | null }
+export interface FinishedJob extends Job { graph: Graph; result: Result }
 
-export interface Community { community: number; size: number; volume: number; cut_weight: number; mean_confidence?: number; central: string[] }
+export interface Row {
+  node: string;
+  label?: string;
+  community: number;
+  confidence?: number | null;
+  side?: "left" | "right";
+  [level: `level_${number}`]: number;
+}
+
+export interface Community {
+  community: number;
+  size: number;
+  volume: number;
+  cut_weight: number;
+  mean_confidence?: number;
+  central: string[];
+  central_labels?: string[];
+}
+
+export interface Explanation {
+  degree: number;
+  communities: { community: number; weight: number }[];
+  neighbors: (Row & { weight: number })[];
+}
 
 export type Edge = [string, string] | [string, string, number];
 
-/** A graph as the user gave it: a file, or the text of a JSON request. */
-export interface Source { title: string; body: File | string; reading: URLSearchParams }
+export interface Page<T> { items: T[]; next?: string }
 
-/** What the panels draw. */
+/** A graph to cluster. */
+export interface Source {
+  kind: "file" | "sample" | "model";
+  title: string;
+  /** A file, or the text of a JSON request. A graph that only the server has lacks it. */
+  body?: File | string;
+  /** The server's copy, and the options that it was read with. */
+  stored?: { id: string; reading: Options };
+}
+
+/** What the form holds. */
+export interface Request {
+  tab: Source["kind"];
+  source: Source | null;
+  model: Options;
+  /** Those for reading the file, and those of the job. */
+  options: Options;
+  /** The options that were edited since the last run, and so are meant for whichever graph comes next. */
+  edited: string[];
+}
+
+/** A community, and the level on which it is counted. */
+export interface Branch { level: number; community: number }
+
+/** What is on show, as the page's address records it. */
+export interface Address {
+  job?: string;
+  /** The job that it is compared with. */
+  against?: string;
+  /** The level on which the whole graph is shown. */
+  level?: number;
+  open?: Branch;
+  /** The node around which an open community is drawn, if that is too large to draw in full. */
+  near?: string;
+  /** The selected community, and the selected node if there is one. */
+  community?: number;
+  node?: string;
+}
+
+export type Task =
+  | { section: "welcome" | "canceled" | "error" | "result" }
+  | { section: "progress"; title: string; stage: string; fraction?: number; ended?: boolean };
+
+export interface Remedy { label: string; preview?: string; apply(): void | Promise<void> }
+
+export interface Failure { problem: Problem; remedies: Remedy[] }
+
+export interface State {
+  request: Request;
+  address: Address;
+  task: Task;
+  failure: Failure | null;
+  /** Whether a request is waiting for the connection to come back. */
+  offline: boolean;
+  /** The page of recent jobs that is listed. */
+  jobs: Job[];
+  picture: Picture | null;
+  /** The order of the table of communities, as the API names it. */
+  sort: string;
+}
+
+/** Nodes, and edges between them. */
+export interface Subgraph { rows: Row[]; edges: [Row, Row][] }
+
+export interface Comparison {
+  earlier: FinishedJob;
+  /** The nodes that have a community in both runs, and those of them that moved. */
+  compared: number;
+  moved: number;
+  /** Whether the lists below rest on every node, and not on a sample. */
+  whole: boolean;
+  movers: { row: Row; from: number }[];
+  /** The earlier community that each one continues. */
+  continues: Map<number, number>;
+}
+
+/** What the panels draw: the whole graph on one level, or the inside of one community. */
 export interface Picture {
-  graph: Graph;
-  result: Result;
-  /** Largest first. */
+  job: FinishedJob;
+  /** Names the part of the result that is on show. */
+  scope: string;
+  /** The way down to the open community, which comes last. */
+  trail: Branch[];
+  /** The level of the communities on show. Each row's community is of that level. */
+  level: number;
+  /** Whether the open community has no parts, and so is itself the only community on show. */
+  undivided: boolean;
+  nodes: number;
+  /** The largest, largest first. */
   communities: Community[];
   /** Whether rows and edges are complete. If not, each is a uniform sample. */
   whole: boolean;
   rows: Row[];
-  /** Null once the graph is no longer stored. */
+  /** Null if the graph is not stored. */
   edges: [Row, Row][] | null;
+  /** What can be drawn node by node: everything, or a connected part of a large open community. */
+  detail: Subgraph | null;
+  /** For a graph of vectors. */
+  points: Map<Row, Point> | null;
+  comparison: Comparison | null;
+  /** The number that decides a community's colour, shape and place, where that is not its own. */
+  looks: Map<number, number>;
 }
 
-export interface Selection { community: number; row?: Row }
+export interface Selection { community?: number; node?: string }
 
 export interface Point { x: number; y: number }
 
 export interface Circle extends Point { radius: number }
 
+export interface Disc extends Circle { community: number; size: number; members: Row[] }
+
+export interface Dot extends Circle { row: Row; degree: number }
+
 /** Something that the graph panel can show. Its coordinates are its own; the viewport maps them to the screen. */
 export interface Scene {
   caption: string;
-  circles: Circle[];
-  /** Improves the layout a little, and reports whether there is more to do. */
-  step(): boolean;
-  paint(context: CanvasRenderingContext2D, view: View, selection: Selection | null): void;
-  /** Says what circles[index] stands for. */
-  describe(index: number): { text: string; selection: Selection };
+  /** What must be in view for the scene to fit. */
+  extent: Circle[];
+  dots: Dot[];
+  discs: Disc[];
+  /** Improves the layout a little at each step, and ends once it has settled. */
+  layout: Iterator<void>;
+  paint(context: CanvasRenderingContext2D, view: View, selection: Selection): void;
 }
 
 export interface View { scale: number; project(point: Point): Point }
 
+interface SwaggerUI {
+  specSelectors: { specJson(): { toJS(): object } };
+  specActions: { updateJsonSpec(contract: object): void };
+}
+
 declare global {
-  function SwaggerUIBundle(options: { url: string; dom_id: string; deepLinking: boolean; validatorUrl: null }): void;
+  function SwaggerUIBundle(options: { url: string; dom_id: string; deepLinking: boolean; validatorUrl: null; onComplete(): void }): SwaggerUI;
 }

@@ -1,4 +1,4 @@
-// Fits a scene to a canvas, and lets the pointer and the keyboard move and zoom it.
+// Fits a scene to a canvas, and lets the pointer, two fingers and the keyboard move and zoom it.
 /** @import { Circle, Point, View } from "./types.js" */
 
 const padding = 18;
@@ -9,11 +9,30 @@ const dragThreshold = 4;
 /** @type {Record<string, [number, number]>} */
 const arrows = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
+/**
+ * The middle of one or two pointers, and the distance between them.
+ * @param {Map<number, Point>} pointers
+ */
+function grip(pointers) {
+  const [first, second = first] = pointers.values();
+  return { x: (first.x + second.x) / 2, y: (first.y + second.y) / 2, spread: Math.hypot(first.x - second.x, first.y - second.y) };
+}
+
 export class Viewport {
   zoom = 1;
   shift = { x: 0, y: 0 };
+  /**
+   * What the view is centred on, in place of the scene's middle.
+   * @type {Point | undefined}
+   */
+  followed;
   /** Whether the latest press moved the scene, and so was no click. */
   dragged = false;
+  /**
+   * Those that are down, measured from the canvas's centre.
+   * @type {Map<number, Point>}
+   */
+  #pointers = new Map();
 
   /**
    * @param {HTMLCanvasElement} canvas
@@ -22,26 +41,19 @@ export class Viewport {
   constructor(canvas, onChange) {
     this.canvas = canvas;
     this.onChange = onChange;
-    let previous = { x: 0, y: 0 };
     canvas.addEventListener("pointerdown", (event) => {
-      previous = { x: event.clientX, y: event.clientY };
-      this.dragged = false;
+      if (event.button !== 0) return;
+      this.#pointers.set(event.pointerId, this.#fromCentre(event));
+      this.dragged = this.#pointers.size > 1;
       canvas.setPointerCapture(event.pointerId);
     });
-    canvas.addEventListener("pointermove", (event) => {
-      if (!canvas.hasPointerCapture(event.pointerId)) return;
-      const [dx, dy] = [event.clientX - previous.x, event.clientY - previous.y];
-      this.dragged ||= Math.hypot(dx, dy) > dragThreshold;
-      if (!this.dragged) return;
-      previous = { x: event.clientX, y: event.clientY };
-      this.move(dx, dy);
-    });
+    canvas.addEventListener("pointermove", (event) => this.#drag(event));
+    canvas.addEventListener("lostpointercapture", (event) => this.#pointers.delete(event.pointerId));
     // A plain wheel scrolls the page. A pinch on a trackpad arrives as a wheel with Ctrl held.
     canvas.addEventListener("wheel", (event) => {
       if (!event.ctrlKey && !event.metaKey) return;
       event.preventDefault();
-      const factor = Math.exp(-Math.max(-30, Math.min(30, event.deltaY)) / 100);
-      this.zoomBy(factor, { x: event.offsetX - canvas.clientWidth / 2, y: event.offsetY - canvas.clientHeight / 2 });
+      this.zoomBy(Math.exp(-Math.max(-30, Math.min(30, event.deltaY)) / 100), this.#fromCentre(event));
     }, { passive: false });
     canvas.addEventListener("keydown", (event) => {
       if (event.ctrlKey || event.metaKey || event.altKey) return;
@@ -54,13 +66,47 @@ export class Viewport {
     });
   }
 
+  /** @param {MouseEvent} event */
+  #fromCentre({ offsetX, offsetY }) {
+    return { x: offsetX - this.canvas.clientWidth / 2, y: offsetY - this.canvas.clientHeight / 2 };
+  }
+
+  /** @param {PointerEvent} event */
+  #drag(event) {
+    const last = this.#pointers.get(event.pointerId);
+    if (!last) return;
+    const now = this.#fromCentre(event);
+    this.dragged ||= Math.hypot(now.x - last.x, now.y - last.y) > dragThreshold;
+    if (!this.dragged) return;
+    const before = grip(this.#pointers);
+    const after = grip(this.#pointers.set(event.pointerId, now));
+    this.move(after.x - before.x, after.y - before.y);
+    if (before.spread > 0) this.zoomBy(after.spread / before.spread, after);
+  }
+
   zoomIn = () => this.zoomBy(1.5);
   zoomOut = () => this.zoomBy(1 / 1.5);
+  fit = () => this.#reset(1, undefined);
 
-  fit = () => {
-    this.zoom = 1;
+  /**
+   * Brings a point into view. It stays there while the layout moves it.
+   * @param {Point} point
+   * @param {number} leastZoom
+   */
+  follow(point, leastZoom) {
+    const zoom = Math.max(this.zoom, leastZoom, 1);
+    this.#reset(zoom, zoom > 1 ? point : undefined);
+  }
+
+  /**
+   * @param {number} zoom
+   * @param {Point | undefined} followed
+   */
+  #reset(zoom, followed) {
+    this.zoom = zoom;
+    this.followed = followed;
     this.move(-this.shift.x, -this.shift.y);
-  };
+  }
 
   /**
    * @param {number} dx
@@ -91,7 +137,7 @@ export class Viewport {
     const [across, down] = /** @type {const} */ (["x", "y"]).map((axis) => {
       const low = Math.min(...circles.map((circle) => circle[axis] - circle.radius));
       const high = Math.max(...circles.map((circle) => circle[axis] + circle.radius));
-      return { middle: (low + high) / 2, length: high - low };
+      return { middle: this.followed?.[axis] ?? (low + high) / 2, length: high - low };
     });
     const scale = this.zoom * Math.min((width - 2 * padding) / across.length, (height - 2 * padding) / down.length);
     return {

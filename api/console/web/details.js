@@ -1,0 +1,118 @@
+// Describes the selection: what a community holds, or why a node is where it is.
+/** @import { Explanation, Picture, Row, Selection } from "./types.js" */
+import { canOpen, go, inside, openCommunity } from "./address.js";
+import { explainNode, listCommunities, lookUpLabels } from "./api.js";
+import { byId, hint, html, onClick, separated } from "./dom.js";
+import { count, membership, nodeName, percent } from "./format.js";
+import { orNull } from "./http.js";
+import { levelQuery, onLevel } from "./levels.js";
+import { communityLink, nodeLink } from "./links.js";
+import { colourOf, swatch } from "./palette.js";
+import { membersQuery } from "./picture.js";
+import { latestOnly, watch } from "./state.js";
+import { showError } from "./status.js";
+
+const listedShares = 4;
+const listedNeighbours = 10;
+const panel = byId("details");
+const nextSelection = latestOnly();
+
+/**
+ * @param {string} title
+ * @param {(Node | string)[]} items
+ */
+const line = (title, items) => (items.length === 0 ? [] : [html("p", {}, html("span", { class: "hint" }, `${title} `), ...separated(items))]);
+
+/**
+ * Where a directed graph's edges into or out of a community have their other ends.
+ * @param {[Row, Row][]} edges each with the community's end first
+ * @param {number} community
+ */
+function flows(edges, community) {
+  const own = edges.filter(([end]) => end.community === community);
+  const byOtherEnd = [...Map.groupBy(own, ([, other]) => other.community)].sort(([, a], [, b]) => b.length - a.length);
+  return byOtherEnd.slice(0, listedShares).map(([other, { length }]) => html("span", {}, communityLink(other), ` (${percent(length / own.length)})`));
+}
+
+/**
+ * @param {Picture} picture
+ * @param {number} community
+ * @param {AbortSignal} signal
+ */
+async function aboutCommunity(picture, community, signal) {
+  if (community < 0) return [hint("These nodes have no community.")];
+  const { job, level } = picture;
+  const onShow = picture.communities.find((listed) => listed.community === community);
+  const found = onShow ?? (await listCommunities(job.id, membersQuery(job, { level, community }), signal)).items[0];
+  if (!found) return [hint(`This level has no community ${community}.`)];
+  const { size, volume, cut_weight, central, central_labels } = found;
+  const opener = onClick(html("button", { type: "button", id: "open" }, "Open"), () =>
+    onShow ? openCommunity(community) : go(inside({ level, community })));
+  opener.hidden = Boolean(onShow) && !canOpen(community);
+  const earlierNumber = picture.comparison?.continues.get(community) ?? community;
+  const edges = job.graph.read_as?.directed ? picture.edges ?? [] : [];
+  return [
+    html("div", { class: "heading" }, html("h3", {}, swatch(community), `Community ${community}`), opener),
+    html("p", {}, `${count(size, "node")}, and ${percent(cut_weight / volume || 0)} of its edge weight leaves it.`,
+      earlierNumber === community ? "" : ` In the other run it is number ${earlierNumber}.`),
+    ...line("Most central:", central.map((node, i) => nodeLink({ node, label: central_labels?.[i] }))),
+    ...line("Sends to:", flows(edges, community)),
+    ...line("Receives from:", flows(edges.map(([source, target]) => [target, source]), community)),
+  ];
+}
+
+/**
+ * A bar for the share of a node's edge weight that goes to each community.
+ * @param {Explanation} explanation
+ */
+function shares({ degree, communities }) {
+  const bars = communities.slice(0, listedShares).flatMap(({ community, weight }) => {
+    const bar = html("i", {});
+    bar.style.width = `${(100 * weight) / degree}%`;
+    bar.style.background = colourOf(community);
+    return [community < 0 ? html("span", {}, "none") : communityLink(community), bar, html("span", {}, percent(weight / degree))];
+  });
+  return [hint("Its edge weight, by community:"), html("div", { class: "shares" }, ...bars)];
+}
+
+/**
+ * @param {Picture} picture
+ * @param {string} node
+ * @param {AbortSignal} signal
+ */
+async function aboutNode({ job, level, edges, comparison }, node, signal) {
+  const [found] = await lookUpLabels(job.id, [node], signal);
+  if (!found) return [hint(`No node has the id “${node}”.`)];
+  const row = onLevel(job, found, level);
+  const moved = comparison?.movers.some((mover) => mover.row.node === node);
+  const head = html("p", { id: "found" }, swatch(row.community, row.side), html("strong", { class: "name" }, nodeName(row)),
+    `: ${membership(row)}.`, moved ? " It has moved." : "");
+  const explanation = edges && (await orNull(explainNode(job.id, { node, ...levelQuery(job, level) }, signal)));
+  if (!explanation) return [head, hint("The server does not hold this job's edges.")];
+  if (explanation.neighbors.length === 0) return [head, hint("It has no edges.")];
+  const neighbours = explanation.neighbors.slice(0, listedNeighbours).map((neighbour) =>
+    html("span", {}, swatch(neighbour.community), nodeLink(neighbour)));
+  return [head, ...shares(explanation), ...line(job.graph.weighted ? "Strongest neighbours:" : "Neighbours:", neighbours)];
+}
+
+/**
+ * @param {Picture} picture
+ * @param {Selection} selection
+ * @param {AbortSignal} signal
+ */
+async function about(picture, { node, community = picture.undivided ? picture.trail.at(-1)?.community : undefined }, signal) {
+  if (node !== undefined) return aboutNode(picture, node, signal);
+  if (community !== undefined) return aboutCommunity(picture, community, signal);
+  return [hint("Click a community to select it, and › to open it. Cut is the share of its edge weight that leaves it.")];
+}
+
+watch(({ picture, address }) => [picture, address.node, address.community], (picture, node, community) => {
+  const signal = nextSelection();
+  if (!picture) return;
+  about(picture, { node, community }, signal).then((content) => {
+    if (signal.aborted) return;
+    // The link that made the selection is about to go, and would take the keyboard's focus with it.
+    if (panel.contains(document.activeElement)) panel.focus({ preventScroll: true });
+    panel.replaceChildren(...content);
+  }, showError);
+});

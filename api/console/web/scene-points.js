@@ -1,0 +1,47 @@
+// Vectors as a scatter plot.
+/** @import { Picture, Point, Row, Scene } from "./types.js" */
+import { linkDots, litBy, nameDots, paintDots, paintLinks } from "./dots.js";
+import { count } from "./format.js";
+import { labelWriter } from "./labels.js";
+
+const maxNumbered = 40;
+
+/** @param {number[]} values */
+const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
+
+/** @param {number[]} values */
+const range = (values) => Math.max(...values) - Math.min(...values);
+
+/**
+ * @param {Picture} picture
+ * @param {Map<Row, Point>} points
+ * @returns {Scene}
+ */
+export function pointScene(picture, points) {
+  const places = [...points.values()];
+  const span = Math.max(range(places.map(({ x }) => x)), range(places.map(({ y }) => y))) || 1;
+  const radius = span * Math.min(0.012, 0.2 / Math.sqrt(points.size));
+  // A canvas counts downwards.
+  const dots = [...points].map(([row, { x, y }]) => ({ x, y: -y, radius, degree: 0, row }));
+  const links = linkDots(dots, picture.detail?.edges ?? []);
+  const groups = [...Map.groupBy(dots, ({ row }) => row.community)].sort(([, a], [, b]) => b.length - a.length);
+  const centres = groups.map(([community, group]) => ({ community, x: median(group.map(({ x }) => x)), y: median(group.map(({ y }) => y)) }));
+  const shown = points.size < picture.nodes ? `A uniform sample of ${count(points.size, "vector")}` : "Every vector";
+
+  return {
+    caption: `${shown}, along the two directions in which they vary most. Groups that overlap here may lie apart in the other directions.`,
+    extent: dots,
+    dots,
+    discs: [],
+    layout: [].values(),
+    paint(context, view, selection) {
+      const lit = litBy(dots, links, selection);
+      if (lit.found) paintLinks(context, lit.litLinks, view, false);
+      paintDots(context, picture, dots, view, lit);
+      const write = labelWriter(context);
+      if (nameDots(write, context.canvas, view, lit) || centres.length === 1) return;
+      const numbered = centres.filter(({ community }) => community >= 0 && community === (selection.community ?? community));
+      for (const centre of numbered.slice(0, maxNumbered)) write(String(centre.community), view.project(centre), { size: 15, bold: true });
+    },
+  };
+}
