@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
@@ -27,16 +28,11 @@ func (p page) tabTo(selector string) {
 	p.t.Fatalf("the Tab key never reaches %s", selector)
 }
 
-func (p page) drawing() string {
-	p.t.Helper()
-	return evaluate[string](p, `new Promise(requestAnimationFrame).then(() => document.querySelector("#graph").toDataURL())`)
-}
-
 func TestKeyboardAlone(t *testing.T) {
 	p := open(t, testserver.Start(t))
-	p.tabTo("[name=source]")
+	p.tabTo("#tab-file")
 	p.do(chromedp.KeyEvent(kb.ArrowRight))
-	p.tabTo("#samples button")
+	p.tabTo("#source-sample button")
 	p.do(chromedp.KeyEvent(kb.Enter))
 	p.awaitResult()
 
@@ -56,11 +52,18 @@ func TestKeyboardAlone(t *testing.T) {
 		}
 	}
 
-	p.tabTo("#communities button")
+	p.tabTo("#communities th button")
 	p.do(chromedp.KeyEvent(kb.ArrowDown + kb.Enter))
-	p.awaitText("#communities-caption", "Community 1 has")
+	p.awaitText("#details", "Community 1")
+	p.do(chromedp.KeyEvent(kb.ArrowRight))
+	p.awaitText("#trail", "Community 1")
+	p.tabTo("#trail a")
+	p.do(chromedp.KeyEvent(kb.Enter))
+	p.awaitText("#list-title", "Communities")
 	p.tabTo("#find-node")
-	p.do(chromedp.KeyEvent("tuba" + kb.Enter))
+	p.do(chromedp.KeyEvent("tub"))
+	p.awaitText("#matches", "Tuba")
+	p.do(chromedp.KeyEvent(kb.ArrowDown + kb.Enter))
 	p.awaitText("#found", "Tuba: community")
 	p.tabTo("#recent-jobs a")
 }
@@ -82,7 +85,7 @@ func TestPhoneWidth(t *testing.T) {
 	}
 	p.click("#copy-curl")
 	p.fill("#find-node", "it's"+kb.Enter)
-	p.awaitText("#communities-caption", "ZZZ")
+	p.awaitText("#details", "ZZZ")
 	evaluate[chromedp.Void](p, `document.querySelectorAll("details").forEach((details) => { details.open = true; })`)
 	overflowing := evaluate[[]string](p, `[...document.body.querySelectorAll("*")]
 		.filter((element) => element.getBoundingClientRect().right > %d).map((element) => element.tagName + "#" + element.id)`, width)
@@ -91,15 +94,62 @@ func TestPhoneWidth(t *testing.T) {
 	}
 }
 
+func TestFingersPanAndPinch(t *testing.T) {
+	p := open(t, testserver.Start(t))
+	p.do(chromedp.EmulateViewport(390, 800, chromedp.EmulateTouch))
+	p.upload(testserver.WriteFile(t, "cliques.csv", cliqueEdges()))
+	p.awaitResult()
+	evaluate[chromedp.Void](p, `document.querySelector("#graph").scrollIntoView({ block: "center" })`)
+	x, y := p.pointIn("#graph", 0.5, 0.5)
+	// Each finger goes from the first pair of offsets to the second.
+	gesture := func(fingers ...[4]float64) ink {
+		const steps = 5
+		touch := func(kind input.DispatchTouchEventType, points []*input.TouchPoint) {
+			if _, err := chromedp.Call(p.ctx, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: kind, TouchPoints: points}); err != nil {
+				t.Fatal(err)
+			}
+		}
+		kind := input.DispatchTouchEventType("touchStart")
+		for step := range steps + 1 {
+			share := float64(step) / steps
+			var points []*input.TouchPoint
+			for i, way := range fingers {
+				points = append(points, &input.TouchPoint{ID: float64(i + 1), X: x + way[0] + share*(way[2]-way[0]), Y: y + way[1] + share*(way[3]-way[1])})
+			}
+			touch(kind, points)
+			kind = "touchMove"
+		}
+		touch("touchEnd", []*input.TouchPoint{})
+		return p.ink(-1)
+	}
+	fitted := p.ink(-1)
+	pinched := gesture([4]float64{-100, 0, -55, 0}, [4]float64{100, 0, 55, 0})
+	if ratio := pinched.Spread / fitted.Spread; ratio < 0.45 || ratio > 0.65 {
+		t.Errorf("a pinch to 0.55 scaled the drawing by %.2f", ratio)
+	}
+	panned := gesture([4]float64{0, 0, 30, -60})
+	if dx, dy := panned.X-pinched.X, panned.Y-pinched.Y; math.Hypot(dx-30, dy+60) > 8 {
+		t.Errorf("a drag by (30, -60) moved the drawing by (%.0f, %.0f)", dx, dy)
+	}
+}
+
 // The browser's own simulation of each deficiency is applied to the legend, as it is drawn.
-func TestColoursStayApartUnderColourBlindness(t *testing.T) {
+func TestColoursStandOutAndStayApart(t *testing.T) {
+	for _, scheme := range []string{"light", "dark"} {
+		t.Run(scheme, func(t *testing.T) { checkColours(t, scheme) })
+	}
+}
+
+func checkColours(t *testing.T, scheme string) {
+	const leastContrast = 3 // WCAG 2.2, criterion 1.4.11
 	const colours = 8
 	const leastDistance = 10 // in CIELAB, where about 2 is just noticeable
 	p := open(t, testserver.Start(t))
-	p.click(`[name=source][value=model]`)
-	p.fill("#model [name=nodes]", "300")
-	p.fill("#model [name=communities]", "9")
-	p.fill("#options [name=k]", "9"+kb.Enter)
+	p.useScheme(scheme)
+	p.click("#tab-model")
+	p.fill("#source-model [name=nodes]", "300")
+	p.fill("#source-model [name=communities]", "9")
+	p.fill("#k", "9"+kb.Enter)
 	p.awaitResult()
 	if evaluate[bool](p, `(marks => marks[0].outerHTML === marks[8].outerHTML)(document.querySelectorAll("#communities path"))`) {
 		t.Error("the ninth community looks like the first")
@@ -116,6 +166,10 @@ func TestColoursStayApartUnderColourBlindness(t *testing.T) {
 		}
 		closest := math.Inf(1)
 		for i, here := range centres {
+			beside := screen.At(here[0]-9, here[1])
+			if ratio := contrast(screen.At(here[0], here[1]), beside); deficiency == "none" && ratio < leastContrast {
+				t.Errorf("colour %d has a contrast of %.2f", i, ratio)
+			}
 			for _, there := range centres[:i] {
 				a, b := lab(screen.At(here[0], here[1])), lab(screen.At(there[0], there[1]))
 				closest = min(closest, math.Hypot(a[0]-b[0], math.Hypot(a[1]-b[1], a[2]-b[2])))
@@ -128,8 +182,8 @@ func TestColoursStayApartUnderColourBlindness(t *testing.T) {
 	}
 }
 
-// lab converts sRGB to CIELAB, under the D65 white point.
-func lab(c color.Color) [3]float64 {
+// xyz converts sRGB to CIE XYZ, where y is the relative luminance.
+func xyz(c color.Color) (x, y, z float64) {
 	linear := func(channel uint32) float64 {
 		value := float64(channel) / math.MaxUint16
 		if value <= 0.04045 {
@@ -137,16 +191,26 @@ func lab(c color.Color) [3]float64 {
 		}
 		return math.Pow((value+0.055)/1.055, 2.4)
 	}
+	red, green, blue, _ := c.RGBA()
+	r, g, b := linear(red), linear(green), linear(blue)
+	return 0.4124*r + 0.3576*g + 0.1805*b, 0.2126*r + 0.7152*g + 0.0722*b, 0.0193*r + 0.1192*g + 0.9505*b
+}
+
+func contrast(a, b color.Color) float64 {
+	_, first, _ := xyz(a)
+	_, second, _ := xyz(b)
+	return (max(first, second) + 0.05) / (min(first, second) + 0.05)
+}
+
+// lab converts sRGB to CIELAB, under the D65 white point.
+func lab(c color.Color) [3]float64 {
 	compress := func(value float64) float64 {
 		if value <= 0.008856 {
 			return 7.787*value + 16.0/116
 		}
 		return math.Cbrt(value)
 	}
-	red, green, blue, _ := c.RGBA()
-	r, g, b := linear(red), linear(green), linear(blue)
-	x := compress((0.4124*r + 0.3576*g + 0.1805*b) / 0.9505)
-	y := compress(0.2126*r + 0.7152*g + 0.0722*b)
-	z := compress((0.0193*r + 0.1192*g + 0.9505*b) / 1.089)
+	x, y, z := xyz(c)
+	x, y, z = compress(x/0.9505), compress(y), compress(z/1.089)
 	return [3]float64{116*y - 16, 500 * (x - y), 200 * (y - z)}
 }

@@ -53,7 +53,7 @@ func TestUploadToDownload(t *testing.T) {
 	p := open(t, testserver.Start(t))
 	const stem = `it's $HOME & (more)`
 	file := testserver.WriteFile(t, stem+".csv", cliqueEdges())
-	p.fill("#options [name=k]", "2")
+	p.fill("#k", "2")
 	p.upload(file)
 	p.awaitResult()
 	p.awaitText("#result-title", stem)
@@ -61,7 +61,7 @@ func TestUploadToDownload(t *testing.T) {
 	p.awaitShown("#spectrum circle")
 	p.awaitShown("#confidence rect")
 	for _, canvas := range []string{"#graph", "#matrix"} {
-		if blue, orange := pixelsOf(p, canvas, "#0072b2"), pixelsOf(p, canvas, "#e69f00"); blue < 100 || orange < 100 {
+		if blue, orange := p.inkOn(canvas, 0).Pixels, p.inkOn(canvas, 1).Pixels; blue < 100 || orange < 100 {
 			t.Errorf("%s has %d and %d pixels in the two communities' colours", canvas, blue, orange)
 		}
 	}
@@ -84,13 +84,14 @@ func TestUploadToDownload(t *testing.T) {
 			p.awaitText("#found", fmt.Sprintf("%s: community %s", node, community[clique[0]]))
 		}
 	}
-	p.fill("#find-node", markup+kb.Enter)
-	p.awaitText("#communities-caption", markup)
-	central := p.text("#communities-caption button")
-	p.click("#communities-caption button")
+	p.click(fmt.Sprintf(`#communities [value="%s"]`, community[markup]))
+	p.awaitText("#details", "Most central")
+	p.awaitText("#details", markup)
+	central := p.text("#details .name")
+	p.click("#details .name")
 	p.awaitText("#found", central+": community")
 	p.fill("#find-node", "<b>nobody</b>"+kb.Enter)
-	p.awaitText("#found", "No node has the id “<b>nobody</b>”")
+	p.awaitText("#find-status", "No id or name contains “<b>nobody</b>”")
 	if evaluate[bool](p, `document.querySelector('img[src="x"], b') !== null`) {
 		t.Error("a node's id became an element")
 	}
@@ -101,20 +102,6 @@ func TestUploadToDownload(t *testing.T) {
 	p.do(chromedp.Reload())
 	p.awaitResult()
 	p.awaitText("#graph-caption", "Every node and edge")
-}
-
-// pixelsOf counts a canvas's pixels that are close to a colour.
-func pixelsOf(p page, canvas, colour string) int {
-	p.t.Helper()
-	return evaluate[int](p, `((canvas, colour) => {
-		const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
-		copy.drawImage(canvas, 0, 0);
-		const { data } = copy.getImageData(0, 0, canvas.width, canvas.height);
-		const want = [1, 3, 5].map((i) => parseInt(colour.substr(i, 2), 16));
-		let count = 0;
-		for (let i = 0; i < data.length; i += 4) count += data[i + 3] > 100 && want.every((value, c) => Math.abs(data[i + c] - value) < 8);
-		return count;
-	})(document.querySelector(%q), %q)`, canvas, colour)
 }
 
 func TestRefusalNamesItsCauseAndTheFileCanBeMended(t *testing.T) {
@@ -139,16 +126,6 @@ func TestRefusalNamesItsCauseAndTheFileCanBeMended(t *testing.T) {
 	p.awaitResult()
 }
 
-func TestProposedRemedyServesOneFile(t *testing.T) {
-	p := open(t, testserver.Start(t), http.StatusBadRequest)
-	p.upload(testserver.WriteFile(t, "signed.csv", "source,target,weight\na,b,1\nb,c,-2\n"))
-	p.awaitText("#remedies", "weight=none")
-	p.click("#remedies button")
-	p.awaitText("#figures", "Edges\n2")
-	p.upload(testserver.WriteFile(t, "weighted.csv", "source,target,weight\na,b,1\nb,c,2\n"))
-	p.awaitText("#figures", "Weighted edges\n2")
-}
-
 func TestPointerNamesAndSelectsANode(t *testing.T) {
 	p := open(t, testserver.Start(t))
 	// A star's hub lies near the middle of the canvas.
@@ -160,8 +137,8 @@ func TestPointerNamesAndSelectsANode(t *testing.T) {
 	p.awaitResult()
 	p.click("#graph")
 	p.awaitText("#found", markup+": community 0")
-	centre := evaluate[[2]float64](p, `(box => [box.x + box.width / 2, box.y + box.height / 2])(document.querySelector("#graph").getBoundingClientRect())`)
-	p.do(chromedp.MouseEvent("mouseMoved", centre[0], centre[1]))
+	x, y := p.pointIn("#graph", 0.5, 0.5)
+	p.do(chromedp.MouseEvent("mouseMoved", x, y))
 	p.awaitText("#tooltip", markup)
 }
 
@@ -182,15 +159,13 @@ func TestTinyGraphsAreDrawn(t *testing.T) {
 
 func TestPapersMethods(t *testing.T) {
 	p := open(t, testserver.Start(t))
-	p.click(`[name=source][value=model]`)
-	p.fill("#model [name=nodes]", "300")
-	p.fill("#model [name=communities]", "2")
-	p.fill("#model [name=mean_degree]", "60")
+	p.click("#tab-model")
+	p.fill("#source-model [name=nodes]", "300")
+	p.fill("#source-model [name=communities]", "2")
+	p.fill("#source-model [name=mean_degree]", "60")
 	p.fill("#k", "2")
 	for _, method := range []string{"split", "bisection"} {
-		evaluate[chromedp.Void](p, `(field => { field.value = %q; field.form.dispatchEvent(new Event("change")); })(document.querySelector("#method"))`, method)
-		p.click("#run")
-		p.awaitResult()
+		p.rerun("method=" + method)
 		if record := evaluate[string](p, `document.querySelector("#record").textContent`); !strings.Contains(record, `"method": "`+method) {
 			t.Errorf("%s gave the job %s", method, record)
 		}
@@ -209,13 +184,6 @@ func TestDroppedFile(t *testing.T) {
 	p.awaitText("#result-title", "dropped.csv")
 }
 
-type storedGraphs struct {
-	Graphs []struct {
-		ID        string
-		ExpiresAt time.Time `json:"expires_at"`
-	}
-}
-
 func TestTheSpectrumSaysHowKWasChosen(t *testing.T) {
 	p := open(t, testserver.Start(t))
 	const noise, groups = `{"nodes": 500, "communities": 1, "p": 0.02, "q": 0.02}`, `{"nodes": 3000, "communities": 3, "mean_degree": 20, "mixing": 0.1}`
@@ -232,7 +200,7 @@ func TestTheSpectrumSaysHowKWasChosen(t *testing.T) {
 	}
 }
 
-func TestSamplesAndEarlierJobs(t *testing.T) {
+func TestSamples(t *testing.T) {
 	p := open(t, testserver.Start(t), http.StatusNotFound)
 	for _, sample := range []struct{ title, communities string }{{"An orchestra", "4"}, {"Six uneven groups", "6"}, {"Pure noise", "1"}} {
 		p.chooseSample(sample.title)
@@ -244,68 +212,79 @@ func TestSamplesAndEarlierJobs(t *testing.T) {
 	p.awaitText("#notes", "one community")
 	p.chooseSample("Barely there")
 	p.awaitText("#confidence", "have a confidence of 90%")
-	for _, graph := range fetch[storedGraphs](p, "GET", "/v1/graphs", "").Graphs {
-		if time.Until(graph.ExpiresAt) > time.Hour {
-			t.Errorf("a graph is kept until %v, want an hour at most", graph.ExpiresAt)
-		}
-		fetch[struct{}](p, "DELETE", "/v1/graphs/"+graph.ID, "")
-	}
+}
 
-	// A graph that has gone from the server is sent again.
-	p.click("#run")
+func TestGraphThatHasGone(t *testing.T) {
+	p := open(t, testserver.Start(t), http.StatusNotFound)
+	deleteGraph := func() { fetch[struct{}](p, "DELETE", "/v1/graphs/"+p.job().Graph.ID, "") }
+	p.upload(testserver.WriteFile(t, "cliques.csv", cliqueEdges()))
 	p.awaitResult()
-
-	// An earlier job is still drawn in full, and after a reload as a summary.
-	p.awaitText("#recent-jobs a:nth-child(5)", "An orchestra")
-	p.click("#recent-jobs a:nth-child(5)")
-	p.awaitText("#result-title", "An orchestra")
+	deleteGraph()
+	p.rerun("k=2")
 	p.awaitText("#graph-caption", "Every node and edge")
+
+	deleteGraph()
 	p.do(chromedp.Reload())
+	p.awaitText("#graph-caption", "does not hold")
+	p.find("Zoë")
+	p.click("#run")
+	p.awaitText("#error-detail", "no longer holds cliques.csv")
+}
+
+func TestDeletingTheLastJobDeletesItsGraph(t *testing.T) {
+	p := open(t, testserver.Start(t))
+	evaluate[chromedp.Void](p, "confirm = () => true")
+	p.chooseSample("An orchestra")
 	p.awaitResult()
-	p.awaitText("#graph-caption", "no longer holds")
+	p.rerun("k=2")
+	p.click(".record summary")
+	for _, graphsLeft := range []int{1, 0} {
+		p.click("#recent-jobs a")
+		p.awaitResult()
+		p.click("#delete-job")
+		p.awaitShown("#welcome")
+		p.await(`document.querySelectorAll("#recent-jobs a").length === %d`, graphsLeft)
+		if graphs := fetch[struct{ Graphs []struct{} }](p, "GET", "/v1/graphs", "").Graphs; len(graphs) != graphsLeft {
+			t.Errorf("%d graphs are stored, want %d", len(graphs), graphsLeft)
+		}
+	}
 }
 
 func TestSeriesShowsWhatChanged(t *testing.T) {
 	p := open(t, testserver.Start(t))
 	p.click("#options summary")
-	p.fill("#options [name=name]", "nightly")
-	p.fill("#options [name=previous]", "@nightly")
 	for _, k := range []string{"1", "2"} {
-		p.fill("#options [name=k]", k)
+		p.fill("#options [name=name]", "nightly")
+		p.fill("#options [name=previous]", "@nightly")
+		p.fill("#k", k)
 		p.upload(testserver.WriteFile(t, k+".csv", cliqueEdges()))
-		p.awaitText("#result-title", k+".csv")
+		p.awaitResultOf(k + ".csv")
 	}
-	p.awaitText("#notes", "0 split into 0 and 1")
-	p.awaitText("#figures", "Nodes moved\n5")
+	p.awaitText("#changes", "5 of 10 nodes moved since 1.csv")
+	p.wantFigure("Nodes moved", "5")
 }
 
 func TestLargeModelIsSummarizedFromSamples(t *testing.T) {
 	p := open(t, testserver.Start(t))
-	p.click(`[name=source][value=model]`)
-	p.fill("#model [name=nodes]", "50000"+kb.Enter)
+	p.click("#tab-model")
+	p.fill("#source-model [name=nodes]", "50000"+kb.Enter)
 	p.awaitResult()
 	p.awaitText("#graph-caption", "uniform sample")
 	p.awaitText("#matrix-caption", "sample of 10,000 edges")
-	p.fill("#find-node", "49999"+kb.Enter)
-	p.awaitText("#found", "49999: community")
+	p.find("49999")
 	if most := evaluate[int](p, `Math.max(...performance.getEntriesByType("resource").map((entry) => entry.decodedBodySize))`); most > 1_500_000 {
 		t.Errorf("the console fetched %d bytes in one answer", most)
 	}
 	if _, labels := p.download(chromedp.Click(chromedp.CSS("#download"))); labels != runCopiedCurl(p, t.TempDir()) {
 		t.Error("curl and the download gave different labels")
 	}
-
-	p.chooseSample("An orchestra")
-	p.awaitText("#result-title", "An orchestra")
-	if graphs := fetch[storedGraphs](p, "GET", "/v1/graphs", "").Graphs; len(graphs) != 1 {
-		t.Errorf("stored graphs: %v, want the large one gone", graphs)
-	}
 }
+
+const slowRequest = `{"model": {"nodes": 500000, "communities": 40, "mean_degree": 8, "mixing": 0.7}, "k": 40, "embedding": true}`
 
 func TestCancel(t *testing.T) {
 	p := open(t, testserver.Start(t))
-	type job struct{ ID, Status string }
-	slow := fetch[job](p, "POST", "/v1/jobs", `{"model": {"nodes": 500000, "communities": 40, "mean_degree": 8, "mixing": 0.7}, "k": 40, "embedding": true}`)
+	slow := fetch[job](p, "POST", "/v1/jobs", slowRequest)
 	evaluate[chromedp.Void](p, `location.hash = "job=%s"`, slow.ID)
 	p.awaitText("#progress-title", slow.ID)
 	p.click("#cancel")
@@ -318,7 +297,7 @@ func TestCancel(t *testing.T) {
 
 func TestFailedJobShowsItsError(t *testing.T) {
 	p := open(t, testserver.Start(t), http.StatusUnprocessableEntity)
-	p.fill("#options [name=k]", "500")
+	p.fill("#k", "500")
 	p.chooseSample("An orchestra")
 	p.awaitText("#error-detail", "500")
 }
@@ -348,13 +327,14 @@ func TestToken(t *testing.T) {
 	}
 }
 
-func TestAPIReference(t *testing.T) {
-	url := testserver.Start(t)
+func TestAPIReferenceBehindAPrefix(t *testing.T) {
+	url := startProxy(t, testserver.Start(t)).url
 	p := open(t, url+"/docs")
 	p.awaitText("#reference", "/v1/jobs/{id}/labels")
 	p.click("#operations-cluster-cluster .opblock-summary-control")
 	p.click("#operations-cluster-cluster .try-out__btn")
 	p.click("#operations-cluster-cluster .execute")
+	p.awaitText(".request-url", url+"/v1/cluster")
 	p.awaitText(".live-responses-table", `"succeeded"`)
 	if foreign := evaluate[[]string](p, `performance.getEntriesByType("resource").map(({ name }) => name).filter((name) => !name.startsWith(%q))`, url); len(foreign) > 0 {
 		t.Errorf("the page loaded %q", foreign)

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 
 	"github.com/eigencut/eigencut/tools/internal/testserver"
@@ -22,6 +23,9 @@ import (
 func TestMain(m *testing.M) { testserver.Main(m) }
 
 const patience = 80 * time.Second
+
+// noAnswer stands for a broken connection among the statuses that a test expects.
+const noAnswer = 0
 
 // A page is a browser's only tab. Any failure of its methods ends the test.
 type page struct {
@@ -34,7 +38,7 @@ type page struct {
 // other than answers with the expected HTTP statuses.
 func open(t testing.TB, url string, expectedStatuses ...int) page {
 	t.Helper()
-	options := append(chromedp.DefaultExecAllocatorOptions[:],
+	flags := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // as root, Chromium starts no other way
 		chromedp.Flag("disable-background-networking", true),
 		chromedp.Flag("disable-component-update", true),
@@ -45,7 +49,7 @@ func open(t testing.TB, url string, expectedStatuses ...int) page {
 		chromedp.DisableGPU)
 	ctx, stopTimer := context.WithTimeout(context.Background(), patience)
 	t.Cleanup(stopTimer)
-	ctx, stopBrowser := chromedp.NewExecAllocator(ctx, options...)
+	ctx, stopBrowser := chromedp.NewExecAllocator(ctx, flags...)
 	t.Cleanup(stopBrowser)
 	ctx, closeTab := chromedp.NewContext(ctx)
 	t.Cleanup(closeTab)
@@ -63,7 +67,11 @@ func open(t testing.TB, url string, expectedStatuses ...int) page {
 				return
 			}
 			expected := slices.ContainsFunc(expectedStatuses, func(status int) bool {
-				return message.Source == "network" && strings.Contains(message.Text, fmt.Sprintf("status of %d", status))
+				sign := fmt.Sprintf("status of %d", status)
+				if status == noAnswer {
+					sign = "net::ERR_"
+				}
+				return message.Source == "network" && strings.Contains(message.Text, sign)
 			})
 			if !expected && message.Type != chromedp.ConsoleDebug {
 				t.Errorf("the browser logged: %v", message)
@@ -121,15 +129,6 @@ func (p page) awaitText(selector, want string) {
 	p.await("document.querySelector(%[1]q)?.checkVisibility() && document.querySelector(%[1]q).innerText.includes(%[2]q)", selector, want)
 }
 
-// awaitResult returns once a result is drawn, and its layout has settled.
-func (p page) awaitResult() {
-	p.t.Helper()
-	p.awaitShown(`#graph[aria-busy="false"], #error:not([hidden])`)
-	if evaluate[bool](p, `!document.querySelector("#error").hidden`) {
-		p.t.Fatalf("the console shows an error: %s", p.text("#error"))
-	}
-}
-
 func (p page) text(selector string) string {
 	p.t.Helper()
 	return evaluate[string](p, "document.querySelector(%q).innerText", selector)
@@ -142,19 +141,16 @@ func (p page) click(selector string) {
 
 func (p page) fill(selector, value string) {
 	p.t.Helper()
-	evaluate[chromedp.Void](p, "(field => { field.focus(); field.value = ''; })(document.querySelector(%q))", selector)
+	evaluate[chromedp.Void](p, "(field => { field.focus(); field.select(); })(document.querySelector(%q))", selector)
 	p.do(chromedp.KeyEvent(value))
 }
 
-func (p page) upload(path string) {
+func (p page) useScheme(scheme string) {
 	p.t.Helper()
-	p.do(chromedp.SetUploadFiles(chromedp.CSS("#file"), []string{path}))
-}
-
-func (p page) chooseSample(title string) {
-	p.t.Helper()
-	p.click(`[name=source][value=sample]`)
-	p.do(chromedp.Click(chromedp.Search(fmt.Sprintf(`//*[@id="samples"]/button[strong=%q]`, title))))
+	features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
+	if _, err := chromedp.Call(p.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features}); err != nil {
+		p.t.Fatal(err)
+	}
 }
 
 // download returns the name and content of the file that a step saves.

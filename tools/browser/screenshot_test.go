@@ -7,9 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
 
 	"github.com/eigencut/eigencut/tools/internal/testserver"
 )
@@ -17,8 +15,11 @@ import (
 var (
 	screenshot = flag.String("screenshot", "", "save a picture of the console to this PNG file")
 	graph      = flag.String("graph", "Six uneven groups", "what the picture shows: a sample's title, or a file's absolute path")
-	k          = flag.String("k", "", "the number of communities to ask for")
+	options    = flag.String("options", "", "the run's options, as a query")
+	rerun      = flag.String("rerun", "", "the options of a second run, to compare with the first")
+	depth      = flag.Int("open", 0, "how many times to open the largest community")
 	node       = flag.String("node", "", "a node to find")
+	clicked    = flag.String("click", "", "the selector of something to click last")
 	width      = flag.Int64("width", 1360, "the picture's width")
 	scheme     = flag.String("scheme", "light", "light or dark")
 )
@@ -29,23 +30,29 @@ func TestScreenshot(t *testing.T) {
 	}
 	p := open(t, testserver.Start(t), http.StatusBadRequest, http.StatusUnprocessableEntity)
 	p.do(chromedp.EmulateViewport(*width, 800))
-	features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: *scheme}}
-	if _, err := chromedp.Call(p.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features}); err != nil {
-		t.Fatal(err)
-	}
-	p.fill("#options [name=k]", *k)
-	p.click("#welcome h2") // takes the focus ring away
+	p.useScheme(*scheme)
+	p.set(*options)
 	if filepath.IsAbs(*graph) {
 		p.upload(*graph)
 	} else {
 		p.chooseSample(*graph)
 	}
-	p.awaitShown(`#graph[aria-busy="false"], #error:not([hidden])`)
+	p.awaitShown(settled + `, #error:not([hidden])`)
+	if *rerun != "" {
+		p.rerun(*rerun)
+	}
+	for range *depth {
+		p.openLargest()
+	}
 	if *node != "" {
-		p.fill("#find-node", *node+kb.Enter)
-		p.awaitText("#found", *node)
+		p.find(*node)
+	}
+	if *clicked != "" {
+		p.click(*clicked)
 		p.drawing()
 	}
+	evaluate[chromedp.Void](p, "document.activeElement.blur()")
+	p.drawing()
 	if err := os.WriteFile(*screenshot, run(p, chromedp.FullScreenshot(100)), 0o644); err != nil {
 		t.Fatal(err)
 	}

@@ -57,7 +57,13 @@ export const getGraph = (id, signal) =>
 export const deleteGraph = (id) => command("DELETE", graphPath(id));
 
 /** @type {(id: string, query: Query, signal: AbortSignal) => Promise<Edge[]>} */
-export const listEdges = async (id, query, signal) => (await json(`${graphPath(id)}/edges`, query, { signal })).edges;
+export const listEdges = async (id, { job, community, sample }, signal) => {
+  /** @type {Edge[]} */
+  const edges = (await json(`${graphPath(id)}/edges`, { sample: job ? 200_000 : sample }, { signal })).edges;
+  if (!job) return edges;
+  const members = new Set((await listLabels(String(job), { community }, signal)).items.map(({ node }) => node));
+  return edges.filter(([u, v]) => members.has(u) && members.has(v)).slice(0, Number(sample ?? 300));
+};
 
 /** @type {(id: string, query: Query, signal: AbortSignal) => Promise<{ node: string, coordinates: number[] }[]>} */
 export const listPoints = async (id, query, signal) => (await json(`${graphPath(id)}/projection`, query, { signal })).points;
@@ -124,20 +130,38 @@ async function page(path, list, query, signal) {
 export const listJobs = (query, signal) => page("jobs", "jobs", query, signal);
 
 /** @type {(id: string, query: Query, signal: AbortSignal) => Promise<Page<Community>>} */
-export const listCommunities = (id, query, signal) => page(`${jobPath(id)}/communities`, "communities", query, signal);
+export const listCommunities = async (id, { sort = "community", community, limit = Infinity, cursor = 0 }, signal) => {
+  /** @type {Community[]} */
+  const all = (await page(`${jobPath(id)}/communities`, "communities", {}, signal)).items;
+  /** @param {Community} c */
+  const key = (c) => ({ ...c, central: 0, cut: c.cut_weight / c.volume })[/** @type {"size"} */ (String(sort).replace("-", ""))];
+  const chosen = all.filter((c) => c.community === (community ?? c.community)).sort((a, b) => (key(a) - key(b)) * (String(sort)[0] === "-" ? -1 : 1));
+  const end = Number(cursor) + Number(limit);
+  return { items: chosen.slice(Number(cursor), end), next: end < chosen.length ? String(end) : undefined };
+};
 
 /** @type {(id: string, query: Query, signal: AbortSignal) => Promise<Page<Row>>} */
-export const listLabels = (id, query, signal) => page(`${jobPath(id)}/labels`, "labels", query, signal);
+export const listLabels = async (id, { search, ...query }, signal) => {
+  /** @type {Page<Row>} */
+  const found = await page(`${jobPath(id)}/labels`, "labels", search ? { limit: 3000 } : query, signal);
+  return search ? { items: found.items.filter(({ node, label }) => `${node}\n${label ?? ""}`.toLowerCase().includes(String(search).toLowerCase())) } : found;
+};
 
 /** @type {(id: string, nodes: string[], signal: AbortSignal) => Promise<Row[]>} */
 export const lookUpLabels = async (id, nodes, signal) =>
   nodes.length === 0 ? [] : (await json(`${jobPath(id)}/labels`, {}, { method: "POST", body: { nodes }, signal })).labels;
 
 /** @type {(id: string, query: Query, signal: AbortSignal) => Promise<Explanation>} */
-export const explainNode = (id, query, signal) => json(`${jobPath(id)}/explain`, query, { signal });
+export const explainNode = async (id, { node }, signal) => {
+  const edges = await listEdges(String((await getJob(id, signal)).graph?.id), { sample: 200_000 }, signal);
+  const rows = await lookUpLabels(id, edges.flatMap(([u, v]) => (u === node ? [v] : v === node ? [u] : [])), signal);
+  const communities = [...Map.groupBy(rows, (row) => row.community)].map(([community, { length }]) => ({ community, weight: length }));
+  return { degree: rows.length, communities: communities.sort((a, b) => b.weight - a.weight), neighbors: rows.map((row) => ({ ...row, weight: 1 })) };
+};
 
 /** @type {(id: string, other: string, signal: AbortSignal) => Promise<{ nodes: number, misclassified: number }>} */
-export const scoreAgainst = (id, other, signal) => json(`${jobPath(id)}/score`, { job: other }, { method: "POST", signal });
+export const scoreAgainst = async (id, other, signal) =>
+  (await upload(`${jobPath(id)}/score`, new File([await downloadLabels(other, "csv")], "labels"), signal, () => {})).json();
 
 /** @type {(id: string, format: string) => Promise<Blob>} */
 export const downloadLabels = (id, format) =>

@@ -25,7 +25,7 @@ function moveItem(movers, { whole, continues }) {
   const [successor] = [...continues].find(([, earlier]) => earlier === from) ?? [];
   const names = separated(movers.slice(0, namedNodes).map((mover) => nodeLink(mover.row)));
   return html("li", {},
-    whole ? `${integer(movers.length)} from ` : "From ",
+    whole ? `${count(movers.length, "node")} from ` : "From ",
     successor === undefined ? `the former community ${from}` : communityLink(successor),
     continues.has(row.community) ? " to " : " to the new ",
     communityLink(row.community), ": ", ...names, movers.length > namedNodes || !whole ? ", …" : "");
@@ -40,7 +40,7 @@ function summary({ earlier, compared, moved, whole }) {
   return [headline, " since ", back, `, which had ${had}.`, moved > 0 && !whole ? " The commonest moves in a sample:" : ""];
 }
 
-watch(({ picture }) => [picture], (picture) => {
+watch(({ picture }) => [picture], ({ picture }) => {
   const comparison = picture?.comparison;
   byId("changes").hidden = !comparison;
   if (!comparison) return;
@@ -52,7 +52,7 @@ watch(({ picture }) => [picture], (picture) => {
     ...(unlisted > 0 ? [html("li", {}, `${integer(unlisted)} more in smaller moves.`)] : []));
 });
 
-watch(({ picture, jobs }) => [picture, jobs], (picture, jobs) => {
+watch(({ picture, jobs }) => [picture, jobs], ({ picture, jobs }) => {
   const earlier = picture?.comparison?.earlier;
   const others = jobs.filter((job) => job.result && job.id !== picture?.job.id && job.id !== earlier?.id);
   const candidates = earlier ? [earlier, ...others] : others;

@@ -134,7 +134,7 @@ function confidenceChart({ job, rows, nodes, communities }, selected) {
   return [chart, hint(summary)];
 }
 
-watch(({ picture }) => [picture?.job.result], (result) => result && showSpectrum(result));
-watch(({ picture, address }) => [picture, address.community], (picture, selected) => {
-  if (picture) byId("confidence").replaceChildren(...confidenceChart(picture, selected));
+watch(({ picture }) => [picture?.job], ({ picture }) => picture && showSpectrum(picture.job.result));
+watch(({ picture, address }) => [picture, address.community], ({ picture, address }) => {
+  if (picture) byId("confidence").replaceChildren(...confidenceChart(picture, address.community));
 });

@@ -66,7 +66,7 @@ for (const header of headers) {
   onClick(header, () => update({ sort: state.sort === sort ? reversed : sort }));
 }
 
-watch(({ picture, sort }) => [picture, sort], (picture, sort) => {
+watch(({ picture, sort }) => [picture, sort], ({ picture, sort }) => {
   /** @param {string} [order] */
   const column = (order) => order?.replace("-", "");
   for (const header of headers) {

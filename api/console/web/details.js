@@ -106,10 +106,10 @@ async function about(picture, { node, community = picture.undivided ? picture.tr
   return [hint("Click a community to select it, and › to open it. Cut is the share of its edge weight that leaves it.")];
 }
 
-watch(({ picture, address }) => [picture, address.node, address.community], (picture, node, community) => {
+watch(({ picture, address }) => [picture, address.node, address.community], ({ picture, address }) => {
   const signal = nextSelection();
   if (!picture) return;
-  about(picture, { node, community }, signal).then((content) => {
+  about(picture, address, signal).then((content) => {
     if (signal.aborted) return;
     // The link that made the selection is about to go, and would take the keyboard's focus with it.
     if (panel.contains(document.activeElement)) panel.focus({ preventScroll: true });

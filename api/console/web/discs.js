@@ -2,6 +2,7 @@
 /** @import { Circle, Disc, Picture, Point, Row } from "./types.js" */
 /** @typedef {{ source: Disc, target: Disc, edges: number }} Band */
 /** @typedef {Map<string, { home: Point, offset?: Point }>} Places each node's disc, and its place in the disc's own layout */
+import { extent } from "./shapes.js";
 import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from "./vendor/d3-force.js";
 
 /** The discs' areas add up to that of a circle of this radius. */
@@ -105,6 +106,23 @@ function* separate(discs, gap) {
 }
 
 /**
+ * Turns the layout to the angle at which it can be drawn largest.
+ * @param {Disc[]} discs
+ * @param {number} aspect
+ */
+function turnToFit(discs, aspect) {
+  const angles = 24;
+  const turns = Array.from({ length: angles }, (_, i) => {
+    const cos = Math.cos((Math.PI * i) / angles);
+    const sin = Math.sin((Math.PI * i) / angles);
+    const circles = discs.map(({ x, y, radius }) => ({ x: x * cos - y * sin, y: x * sin + y * cos, radius }));
+    return { circles, room: Math.max(extent(circles, "x").length / aspect, extent(circles, "y").length) };
+  });
+  const best = turns.reduce((best, turn) => (turn.room < best.room ? turn : best));
+  discs.forEach((disc, i) => Object.assign(disc, best.circles[i]));
+}
+
+/**
  * @param {Disc[]} discs largest first
  * @param {[Row, Row][]} edges
  * @param {{ aspect: number, spacing: number }} shape the width over the height to tend to, and the room between discs
@@ -134,6 +152,7 @@ export function* arrange(discs, edges, { aspect, spacing }, { earlier, record })
     yield;
   }
   yield* separate(discs, gap / 4);
+  if (!homes[0]) turnToFit(discs, aspect);
   for (const { x, y, members } of discs) {
     const home = { x, y };
     for (const { node } of members) record.set(node, { ...record.get(node), home });

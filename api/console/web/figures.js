@@ -44,4 +44,4 @@ function showFigures({ started_at, finished_at, graph, result }) {
   byId("notes").replaceChildren(...notes.map((note) => html("li", {}, note)));
 }
 
-watch(({ picture }) => [picture?.job], (job) => job && showFigures(job));
+watch(({ picture }) => [picture?.job], ({ picture }) => picture && showFigures(picture.job));

@@ -75,9 +75,9 @@ byId("find").addEventListener("submit", (event) => {
 byId("find").addEventListener("keydown", (event) => event.key === "Escape" && clearMatches());
 moveFocusByArrows(byId("find"), "#find-node, #matches button");
 
-watch(({ picture }) => [picture?.job], () => {
+watch(({ picture }) => [picture?.job], ({ picture }) => {
   clearMatches();
-  const example = state.picture?.rows[0];
+  const example = picture?.rows[0];
   field.value = "";
-  field.placeholder = example ? `such as ${displayName(example)}` : "";
+  field.placeholder = example ? `A node, such as ${displayName(example)}` : "A node";
 });

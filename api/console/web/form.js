@@ -135,6 +135,6 @@ export function startForm(run) {
     if (settleSource()) run();
     else fileInput.click();
   });
-  watch(({ request }) => [request], showSource);
-  watch(({ request }) => [request.options], showOptions);
+  watch(({ request }) => [request], ({ request }) => showSource(request));
+  watch(({ request }) => [request.options], ({ request }) => showOptions(request.options));
 }

@@ -114,8 +114,8 @@ function bringIntoView(node) {
   if (scene && dot) viewport.follow(dot, Math.min(3, Math.sqrt(scene.dots.length / nodesInCloseUp)));
 }
 
-watch(({ picture }) => [picture], (picture) => picture && showPicture(picture));
-watch(({ picture, address }) => [picture, address.node, address.community], (_, node) => {
+watch(({ picture }) => [picture], ({ picture }) => picture && showPicture(picture));
+watch(({ picture, address }) => [picture, address.node, address.community], ({ address: { node } }) => {
   if (node !== undefined && node !== clickedNode) bringIntoView(node);
   clickedNode = undefined;
   requestPaint();

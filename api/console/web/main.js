@@ -111,5 +111,5 @@ onClick(byId("cancel"), () => {
   else takeOver(async () => update({ task: { section: "canceled" } }));
   byId("run").focus({ preventScroll: true });
 });
-watch(({ address }) => [address.job, address.against, address.near, scopeOf(address)], () => takeOver((signal) => load(state.address, signal)));
+watch(({ address }) => [address.job, address.against, address.near, scopeOf(address)], ({ address }) => takeOver((signal) => load(address, signal)));
 refreshRecent({ onError: showError });

@@ -125,7 +125,7 @@ function captionOf({ job, edges, whole }) {
   ].filter(Boolean).join(" ");
 }
 
-watch(({ picture }) => [picture], (picture) => {
+watch(({ picture }) => [picture], ({ picture }) => {
   if (!picture) return;
   matrix = picture.edges && matrixOf(picture, picture.edges);
   canvas.hidden = !matrix;

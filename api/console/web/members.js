@@ -47,8 +47,7 @@ function showChosenList() {
 }
 
 // A picture of another part of the same community leaves the list on its page.
-watch(({ picture }) => [picture?.job, picture?.scope], () => {
-  const { picture } = state;
+watch(({ picture }) => [picture?.job, picture?.scope], ({ picture }) => {
   const open = picture?.trail.at(-1);
   list.replaceChildren();
   if (!picture) return;

@@ -40,7 +40,7 @@ function entry(job) {
     html("span", { class: "hint" }, `${outcome} · ${moment(job.created_at)}`));
 }
 
-watch(({ jobs, address }) => [jobs, address.job], (jobs) => {
+watch(({ jobs, address }) => [jobs, address.job], ({ jobs }) => {
   const list = byId("recent-jobs");
   const focusedLink = list.querySelector(":focus")?.getAttribute("href");
   const entries = jobs.map(entry);

@@ -63,7 +63,7 @@ for (const [id, act] of Object.entries({ "download": download, "copy-curl": copy
   onClick(byId(id), () => state.picture && act(state.picture.job).catch(showError));
 }
 
-watch(({ picture }) => [picture], (picture) => {
+watch(({ picture }) => [picture], ({ picture }) => {
   if (!picture) return;
   const { job } = picture;
   byId("result").ariaBusy = "false";

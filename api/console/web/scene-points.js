@@ -3,14 +3,12 @@
 import { linkDots, litBy, nameDots, paintDots, paintLinks } from "./dots.js";
 import { count } from "./format.js";
 import { labelWriter } from "./labels.js";
+import { extent } from "./shapes.js";
 
 const maxNumbered = 40;
 
 /** @param {number[]} values */
 const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
-
-/** @param {number[]} values */
-const range = (values) => Math.max(...values) - Math.min(...values);
 
 /**
  * @param {Picture} picture
@@ -18,8 +16,8 @@ const range = (values) => Math.max(...values) - Math.min(...values);
  * @returns {Scene}
  */
 export function pointScene(picture, points) {
-  const places = [...points.values()];
-  const span = Math.max(range(places.map(({ x }) => x)), range(places.map(({ y }) => y))) || 1;
+  const places = [...points.values()].map((point) => ({ ...point, radius: 0 }));
+  const span = Math.max(extent(places, "x").length, extent(places, "y").length) || 1;
   const radius = span * Math.min(0.012, 0.2 / Math.sqrt(points.size));
   // A canvas counts downwards.
   const dots = [...points].map(([row, { x, y }]) => ({ x, y: -y, radius, degree: 0, row }));

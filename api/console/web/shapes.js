@@ -1,5 +1,15 @@
-// Shapes that several scenes paint, in the screen's coordinates.
+// The geometry and the shapes that several scenes share.
 /** @import { Circle, Point } from "./types.js" */
+
+/**
+ * @param {Circle[]} circles
+ * @param {"x" | "y"} axis
+ */
+export function extent(circles, axis) {
+  const low = Math.min(...circles.map((circle) => circle[axis] - circle.radius));
+  const high = Math.max(...circles.map((circle) => circle[axis] + circle.radius));
+  return { middle: (low + high) / 2, length: high - low };
+}
 
 /**
  * Makes a circle the current path.

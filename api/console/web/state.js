@@ -30,9 +30,8 @@ export function update(changes) {
 
 /**
  * Calls react now, and again whenever one of the values that pick takes from the state is replaced.
- * @template {unknown[] | []} Values
- * @param {(state: State) => Values} pick
- * @param {(...values: NoInfer<Values>) => void} react
+ * @param {(state: State) => unknown[]} pick
+ * @param {(state: State) => void} react
  */
 export function watch(pick, react) {
   let seen = pick(state);
@@ -40,9 +39,9 @@ export function watch(pick, react) {
     const values = pick(state);
     if (values.every((value, i) => value === seen[i])) return;
     seen = values;
-    react(...values);
+    react(state);
   });
-  react(...seen);
+  react(state);
 }
 
 /** Returns a function that gives a new signal at each call, and aborts the one that it gave before. */

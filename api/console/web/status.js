@@ -92,9 +92,9 @@ function showFailure(failure) {
   if (failure) byId("error").scrollIntoView({ block: "nearest" });
 }
 
-watch(({ task }) => [task], showTask);
-watch(({ failure }) => [failure], showFailure);
-watch(({ offline }) => [offline], (offline) => (byId("offline").hidden = !offline));
+watch(({ task }) => [task], ({ task }) => showTask(task));
+watch(({ failure }) => [failure], ({ failure }) => showFailure(failure));
+watch(({ offline }) => [offline], ({ offline }) => (byId("offline").hidden = !offline));
 
 // An error above a result is about the last thing tried there, and goes with the next.
 byId("result").addEventListener("click", () => state.failure && update({ failure: null }));

@@ -29,7 +29,7 @@ function showLevels({ job, trail, level }) {
   levelChoice.value = String(level);
 }
 
-watch(({ picture }) => [picture], (picture) => {
+watch(({ picture }) => [picture], ({ picture }) => {
   if (!picture) return;
   showTrail(picture);
   showLevels(picture);

@@ -1,5 +1,6 @@
 // Fits a scene to a canvas, and lets the pointer, two fingers and the keyboard move and zoom it.
 /** @import { Circle, Point, View } from "./types.js" */
+import { extent } from "./shapes.js";
 
 const padding = 18;
 const zoomRange = { least: 0.5, most: 40 };
@@ -134,17 +135,15 @@ export class Viewport {
    */
   viewOf(circles) {
     const { clientWidth: width, clientHeight: height } = this.canvas;
-    const [across, down] = /** @type {const} */ (["x", "y"]).map((axis) => {
-      const low = Math.min(...circles.map((circle) => circle[axis] - circle.radius));
-      const high = Math.max(...circles.map((circle) => circle[axis] + circle.radius));
-      return { middle: this.followed?.[axis] ?? (low + high) / 2, length: high - low };
-    });
+    const across = extent(circles, "x");
+    const down = extent(circles, "y");
+    const centre = this.followed ?? { x: across.middle, y: down.middle };
     const scale = this.zoom * Math.min((width - 2 * padding) / across.length, (height - 2 * padding) / down.length);
     return {
       scale,
       project: ({ x, y }) => ({
-        x: width / 2 + this.shift.x + (x - across.middle) * scale,
-        y: height / 2 + this.shift.y + (y - down.middle) * scale,
+        x: width / 2 + this.shift.x + (x - centre.x) * scale,
+        y: height / 2 + this.shift.y + (y - centre.y) * scale,
       }),
     };
   }
