@@ -114,7 +114,7 @@ func TestFingersPanAndPinch(t *testing.T) {
 			share := float64(step) / steps
 			var points []*input.TouchPoint
 			for i, way := range fingers {
-				points = append(points, &input.TouchPoint{ID: float64(i + 1), X: x + way[0] + share*(way[2]-way[0]), Y: y + way[1] + share*(way[3]-way[1])})
+				points = append(points, &input.TouchPoint{ID: new(float64(i)), X: x + way[0] + share*(way[2]-way[0]), Y: y + way[1] + share*(way[3]-way[1])})
 			}
 			touch(kind, points)
 			kind = "touchMove"

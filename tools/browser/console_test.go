@@ -62,7 +62,7 @@ func TestUploadToDownload(t *testing.T) {
 	p.awaitShown("#confidence rect")
 	for _, canvas := range []string{"#graph", "#matrix"} {
 		if blue, orange := p.inkOn(canvas, 0).Pixels, p.inkOn(canvas, 1).Pixels; blue < 100 || orange < 100 {
-			t.Errorf("%s has %d and %d pixels in the two communities' colours", canvas, blue, orange)
+			t.Errorf("%s has %g and %g pixels in the two communities' colours", canvas, blue, orange)
 		}
 	}
 

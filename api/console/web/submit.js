@@ -14,6 +14,15 @@ const quickEmbedding = { edges: 200_000, k: 16 };
 const chooseAgain = (detail) => new ApiError({ title: "Choose the file again", detail });
 
 /**
+ * The server takes one line of 255 bytes, and some systems allow more in a file's name.
+ * @param {string} name
+ */
+function asTitle(name) {
+  const line = name.replace(/\p{Cc}/gu, " ");
+  return line.slice(0, new TextEncoder().encodeInto(line, new Uint8Array(255)).read);
+}
+
+/**
  * A browser will not read a file that has changed since it was chosen. Unchecked, an upload would fail as if
  * the server were down, and a rerun would use the old content.
  * @param {File} file
@@ -39,7 +48,7 @@ async function storedGraph(source, reading, signal) {
   if (body === undefined) {
     throw chooseAgain(readAlike ? `The server no longer holds ${title}.` : `The server holds ${title} only as it was first read.`);
   }
-  const { id } = await storeGraph(body, { ...reading, title }, signal, (fraction) =>
+  const { id } = await storeGraph(body, { ...reading, title: asTitle(title) }, signal, (fraction) =>
     fraction < 1 ? showProgress(title, "Uploading", fraction) : showProgress(title, "Building the graph"));
   signal.throwIfAborted();
   changeRequest({ source: { ...source, stored: { id, reading } } });
