@@ -97,6 +97,7 @@ func TestJobGoesOnAfterALostConnection(t *testing.T) {
 	p.awaitShown("#canceled")
 
 	// The same while the result is being fetched.
+	p.set("k=")
 	proxy.labels.Lock()
 	p.chooseSample("An orchestra")
 	p.awaitText("#progress-stage", "Drawing the result")

@@ -59,7 +59,7 @@ export const deleteGraph = (id) => command("DELETE", graphPath(id));
 /** @type {(id: string, query: Query, signal: AbortSignal) => Promise<Edge[]>} */
 export const listEdges = async (id, { job, community, sample }, signal) => {
   /** @type {Edge[]} */
-  const edges = (await json(`${graphPath(id)}/edges`, { sample: job ? 200_000 : sample }, { signal })).edges;
+  const edges = (await json(`${graphPath(id)}/edges`, { sample: job ? 50_000 : sample }, { signal })).edges;
   if (!job) return edges;
   const members = new Set((await listLabels(String(job), { community }, signal)).items.map(({ node }) => node));
   return edges.filter(([u, v]) => members.has(u) && members.has(v)).slice(0, Number(sample ?? 300));
@@ -153,7 +153,7 @@ export const lookUpLabels = async (id, nodes, signal) =>
 
 /** @type {(id: string, query: Query, signal: AbortSignal) => Promise<Explanation>} */
 export const explainNode = async (id, { node }, signal) => {
-  const edges = await listEdges(String((await getJob(id, signal)).graph?.id), { sample: 200_000 }, signal);
+  const edges = await listEdges(String((await getJob(id, signal)).graph?.id), { sample: 50_000 }, signal);
   const rows = await lookUpLabels(id, edges.flatMap(([u, v]) => (u === node ? [v] : v === node ? [u] : [])), signal);
   const communities = [...Map.groupBy(rows, (row) => row.community)].map(([community, { length }]) => ({ community, weight: length }));
   return { degree: rows.length, communities: communities.sort((a, b) => b.weight - a.weight), neighbors: rows.map((row) => ({ ...row, weight: 1 })) };
