@@ -19,7 +19,7 @@ func get(route string, header http.Header) *httptest.ResponseRecorder {
 }
 
 func TestEverythingThatAPageLoadsIsServedUnderThePolicy(t *testing.T) {
-	reference := regexp.MustCompile(`(?:src=|<link [^>]*href=|\bfrom ?|\bimport )"([^"]+)"`)
+	reference := regexp.MustCompile(`(?:src=|<link [^>]*href=)"([^"]+)"|\b(?:from|import) ?"(\./[^"]+)"`)
 	seen := map[string]bool{}
 	for queue := []string{"/", "/docs"}; len(queue) > 0; queue = queue[1:] {
 		route := queue[0]
@@ -39,7 +39,7 @@ func TestEverythingThatAPageLoadsIsServedUnderThePolicy(t *testing.T) {
 			continue
 		}
 		for _, match := range reference.FindAllStringSubmatch(response.Body.String(), -1) {
-			queue = append(queue, path.Join(path.Dir(route), match[1]))
+			queue = append(queue, path.Join(path.Dir(route), match[1]+match[2]))
 		}
 	}
 	scripts, _ := fs.Glob(web, "web/*.js")

@@ -31,7 +31,7 @@ const line = (title, items) => (items.length === 0 ? [] : [html("p", {}, html("s
 function flows(edges, community) {
   const own = edges.filter(([end]) => end.community === community);
   const byOtherEnd = [...Map.groupBy(own, ([, other]) => other.community)].sort(([, a], [, b]) => b.length - a.length);
-  return byOtherEnd.slice(0, listedShares).map(([other, { length }]) => html("span", {}, communityLink(other), ` (${percent(length / own.length)})`));
+  return byOtherEnd.slice(0, listedShares).map(([other, { length }]) => html("span", { class: "item" }, communityLink(other), ` (${percent(length / own.length)})`));
 }
 
 /**
@@ -91,7 +91,7 @@ async function aboutNode({ job, level, edges, comparison }, node, signal) {
   if (!explanation) return [head, hint("The server does not hold this job's edges.")];
   if (explanation.neighbors.length === 0) return [head, hint("It has no edges.")];
   const neighbours = explanation.neighbors.slice(0, listedNeighbours).map((neighbour) =>
-    html("span", {}, swatch(neighbour.community), nodeLink(neighbour)));
+    html("span", { class: "item" }, swatch(neighbour.community), nodeLink(neighbour)));
   return [head, ...shares(explanation), ...line(job.graph.weighted ? "Strongest neighbours:" : "Neighbours:", neighbours)];
 }
 

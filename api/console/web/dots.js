@@ -2,10 +2,12 @@
 /** @import { Circle, Dot, Picture, Row, Selection, View } from "./types.js" */
 /** @typedef {{ source: Dot, target: Dot }} Link */
 import { displayName } from "./format.js";
+import { labelWriter } from "./labels.js";
 import { markPainter, theme } from "./palette.js";
 import { paintArrowhead, towards, traceCircle } from "./shapes.js";
 
 const maxNamed = 60;
+const maxNumbered = 40;
 const maxArrowheads = 600;
 
 /**
@@ -53,32 +55,30 @@ export function placeOf(dot, { project, scale }) {
 }
 
 /**
- * Edges between communities go underneath, and paler, since in a dense graph they would grey out the rest.
+ * Paints the edges inside communities in their colour, or those between two, which are paler lest they grey out the rest.
  * @param {CanvasRenderingContext2D} context
- * @param {Link[]} links
+ * @param {Link[]} links of both kinds
  * @param {View} view
- * @param {boolean} directed
+ * @param {{ inside: boolean, directed?: boolean }} kind
  */
-export function paintLinks(context, links, view, directed) {
+export function paintLinks(context, links, view, { inside, directed }) {
   const { muted, paintOf } = theme();
   const opacity = Math.max(0.06, Math.min(0.6, 14 / Math.sqrt(links.length)));
   // Lines of one device pixel take a far quicker path through the rasterizer.
   context.lineWidth = links.length > 1000 ? 1 / devicePixelRatio : 1;
-  for (const inside of [false, true]) {
-    context.globalAlpha = inside ? opacity : opacity * (links.length > 5000 ? 0.4 : 0.65);
-    for (const { source, target } of links) {
-      if (inside !== (source.row.community === target.row.community)) continue;
-      const from = view.project(source);
-      const to = view.project(target);
-      context.strokeStyle = inside ? paintOf(source.row.community) : muted;
-      context.beginPath();
-      context.moveTo(from.x, from.y);
-      context.lineTo(to.x, to.y);
-      context.stroke();
-      if (!directed || links.length > maxArrowheads) continue;
-      const { radius } = placeOf(target, view);
-      paintArrowhead(context, towards(to, from, radius + 7), towards(to, from, radius));
-    }
+  context.globalAlpha = inside ? opacity : opacity * (links.length > 5000 ? 0.35 : 0.65);
+  for (const { source, target } of links) {
+    if (inside !== (source.row.community === target.row.community)) continue;
+    const from = view.project(source);
+    const to = view.project(target);
+    context.strokeStyle = inside ? paintOf(source.row.community) : muted;
+    context.beginPath();
+    context.moveTo(from.x, from.y);
+    context.lineTo(to.x, to.y);
+    context.stroke();
+    if (!directed || links.length > maxArrowheads) continue;
+    const { radius } = placeOf(target, view);
+    paintArrowhead(context, towards(to, from, radius + 7), towards(to, from, radius));
   }
 }
 
@@ -105,24 +105,33 @@ export function paintDots(context, { comparison }, dots, view, { found, litDots 
 }
 
 /**
- * Names the selected node, and the lit ones if few are in sight. It reports whether it named those.
- * @param {ReturnType<typeof import("./labels.js").labelWriter>} write
- * @param {HTMLCanvasElement} canvas
+ * Writes the names of the lit nodes in sight, those with the most edges first. Where they are too many, and lie in
+ * several communities, it writes the communities' numbers instead.
+ * @param {CanvasRenderingContext2D} context
  * @param {View} view
  * @param {ReturnType<typeof litBy>} lit
+ * @param {(Circle & { community: number })[]} communities where each lies, largest first
  */
-export function nameDots(write, { clientWidth, clientHeight }, view, { found, litDots }) {
-  /** @type {(dot: Dot, bold: boolean) => void} */
-  const name = (dot, bold) => {
-    const { x, y, radius } = placeOf(dot, view);
-    write(displayName(dot.row), { x, y: y + radius + (bold ? 15 : 8) }, { size: bold ? 13 : 11, bold });
-  };
-  if (found) name(found, true);
+export function paintLabels(context, view, { found, litDots }, communities) {
+  const write = labelWriter(context);
+  const { clientWidth, clientHeight } = context.canvas;
   const inSight = [...litDots].filter((dot) => {
     const { x, y } = view.project(dot);
     return x >= 0 && x <= clientWidth && y >= 0 && y <= clientHeight;
   });
-  if (inSight.length > maxNamed) return false;
-  for (const dot of inSight.sort((a, b) => b.degree - a.degree)) name(dot, false);
-  return true;
+  const crowded = inSight.length > maxNamed;
+  const present = new Set(inSight.map(({ row }) => row.community));
+  if (crowded && !found && present.size > 1) {
+    for (const place of communities.filter(({ community }) => community >= 0).slice(0, maxNumbered)) {
+      const radius = place.radius * view.scale;
+      if (radius > 12) write(String(place.community), view.project(place), { size: radius > 25 ? 15 : 12, bold: true });
+    }
+    return;
+  }
+  const named = inSight.sort((a, b) => b.degree - a.degree).slice(0, crowded ? maxNamed / 2 : maxNamed);
+  for (const dot of new Set(found ? [found, ...named] : named)) {
+    const { x, y, radius } = placeOf(dot, view);
+    const bold = dot === found;
+    write(displayName(dot.row), { x, y: y + radius + (bold ? 15 : 8) }, { size: bold ? 13 : 11, bold });
+  }
 }

@@ -8,13 +8,14 @@ import { paintArrowhead, towards, traceCircle } from "./shapes.js";
 
 const maxBands = 500;
 const maxArrows = 60;
+const leastSampledDots = 15;
 
 /**
  * @param {Picture} picture
  * @param {Disc[]} discs
- * @param {boolean} allBands
+ * @param {{ allBands: boolean, dotted: boolean }} drawn
  */
-function captionOf({ job, nodes, rows, edges, whole, communities }, discs, allBands) {
+function captionOf({ job, nodes, rows, edges, whole, communities }, discs, { allBands, dotted }) {
   const drawnNodes = discs.reduce((sum, { size }) => sum + size, 0);
   const directed = job.graph.read_as?.directed;
   const bands = `${allBands ? "" : "The widest "}${directed ? "arrows show the flows" : "bands show the edges"} between communities`;
@@ -22,7 +23,7 @@ function captionOf({ job, nodes, rows, edges, whole, communities }, discs, allBa
     discs.length < communities.length
       ? `The ${discs.length} largest communities, with ${percent(drawnNodes / nodes)} of the nodes. A disc's area is its size.`
       : "Each disc is a community, and its area is its size.",
-    `Dots are ${rows.length < nodes ? "a uniform sample of " : ""}its nodes.`,
+    dotted && `Dots are ${rows.length < nodes ? "a uniform sample of " : ""}its nodes.`,
     edges === null && "The server does not hold this job's edges.",
     edges && discs.length > 1 && `${bands[0].toUpperCase()}${bands.slice(1)}${whole ? "" : `, from a sample of ${integer(edges.length)}`}.`,
     "Double-click a disc to open it.",
@@ -57,14 +58,17 @@ export function communityScene(picture, discs, layout) {
   const edges = picture.edges ?? [];
   const bands = bandsBetween(discs, edges, directed);
   const mostDrawn = directed ? maxArrows : maxBands;
-  const surestFirst = discs.map(({ members }) => members.toSorted((a, b) => (b.confidence ?? 1) - (a.confidence ?? 1)));
-  const dotRadius = Math.min(58 / Math.sqrt(surestFirst.flat().length + 1), 15 / Math.sqrt(discs.length));
+  const dots = discs.reduce((sum, { members }) => sum + members.length, 0);
+  // A few sampled dots to a disc would say nothing about it.
+  const dotted = picture.rows.length === picture.nodes || dots >= leastSampledDots * discs.length;
+  const surestFirst = discs.map(({ members }) => (dotted ? members.toSorted((a, b) => (b.confidence ?? 1) - (a.confidence ?? 1)) : []));
+  const dotRadius = Math.min(58 / Math.sqrt(dots + 1), 15 / Math.sqrt(discs.length));
   // Widths follow the share of all edges, so that a few stray ones never look like a strong tie.
   const widest = directed ? 14 : 30;
   const widthPerEdge = Math.min((200 * Math.sqrt(discs.length)) / (edges.length || 1), widest / (bands[0]?.edges ?? 1));
 
   return {
-    caption: captionOf(picture, discs, bands.length <= mostDrawn),
+    caption: captionOf(picture, discs, { allBands: bands.length <= mostDrawn, dotted }),
     extent: discs,
     dots: [],
     discs,
@@ -98,7 +102,7 @@ export function communityScene(picture, discs, layout) {
         const colour = paintOf(disc.community);
         traceCircle(context, placeOf(disc));
         Object.assign(context, { globalAlpha: 1, fillStyle: card }).fill();
-        Object.assign(context, { globalAlpha: 0.14 * light, fillStyle: colour }).fill();
+        Object.assign(context, { globalAlpha: (dotted ? 0.14 : 0.3) * light, fillStyle: colour }).fill();
         Object.assign(context, { globalAlpha: light, strokeStyle: colour, lineWidth: 1.5 }).stroke();
         const inner = { x: disc.x, y: disc.y, radius: Math.max(0, disc.radius - 1.5 * dotRadius) };
         const radius = Math.min(dotRadius, disc.radius / 2) * scale;

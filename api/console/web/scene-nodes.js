@@ -4,15 +4,13 @@
 /** @import { Link } from "./dots.js" */
 /** @typedef {Point & { dot: Dot }} Body a node in its community's own layout */
 import { totalRadius } from "./discs.js";
-import { linkDots, litBy, nameDots, paintDots, paintLinks } from "./dots.js";
+import { linkDots, litBy, paintDots, paintLabels, paintLinks } from "./dots.js";
 import { count, integer } from "./format.js";
-import { labelWriter } from "./labels.js";
 import { theme } from "./palette.js";
 import { traceCircle } from "./shapes.js";
 import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from "./vendor/d3-force.js";
 
 const linkLength = 24;
-const maxNumbered = 40;
 
 /**
  * For each node, the mean direction in which its edges leave its disc. Edges that stay inside count as none.
@@ -137,24 +135,20 @@ export function nodeScene(picture, detail, discs, discLayout, { earlier, record 
     discs: alone ? [] : discs,
     layout: layOut(),
     paint(context, view, selection) {
-      const { paintOf } = theme();
+      const { card, paintOf } = theme();
       const lit = litBy(dots, links, selection);
+      const directed = picture.job.graph.read_as?.directed;
+      paintLinks(context, lit.litLinks, view, { inside: false, directed });
+      // The more edges cross a disc, the more it hides them.
+      const cover = Math.min(0.75, lit.litLinks.length / 5000);
       for (const disc of alone ? [] : discs) {
         traceCircle(context, { ...view.project(disc), radius: disc.radius * view.scale });
-        context.globalAlpha = disc.community === selection.community ? 0.16 : 0.08;
-        context.fillStyle = paintOf(disc.community);
-        context.fill();
+        Object.assign(context, { globalAlpha: cover, fillStyle: card }).fill();
+        Object.assign(context, { globalAlpha: disc.community === selection.community ? 0.16 : 0.08, fillStyle: paintOf(disc.community) }).fill();
       }
-      paintLinks(context, lit.litLinks, view, picture.job.graph.read_as?.directed ?? false);
+      paintLinks(context, lit.litLinks, view, { inside: true, directed });
       paintDots(context, picture, dots, view, lit);
-
-      const write = labelWriter(context);
-      if (nameDots(write, context.canvas, view, lit) || alone) return;
-      const numbered = discs.filter(({ community }) => community >= 0 && community === (selection.community ?? community));
-      for (const disc of numbered.slice(0, maxNumbered)) {
-        const radius = disc.radius * view.scale;
-        if (radius > 12) write(String(disc.community), view.project(disc), { size: radius > 25 ? 15 : 12, bold: true });
-      }
+      paintLabels(context, view, lit, discs);
     },
   };
 }

@@ -1,11 +1,8 @@
 // Vectors as a scatter plot.
 /** @import { Picture, Point, Row, Scene } from "./types.js" */
-import { linkDots, litBy, nameDots, paintDots, paintLinks } from "./dots.js";
+import { linkDots, litBy, paintDots, paintLabels, paintLinks } from "./dots.js";
 import { count } from "./format.js";
-import { labelWriter } from "./labels.js";
 import { extent } from "./shapes.js";
-
-const maxNumbered = 40;
 
 /** @param {number[]} values */
 const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
@@ -23,7 +20,8 @@ export function pointScene(picture, points) {
   const dots = [...points].map(([row, { x, y }]) => ({ x, y: -y, radius, degree: 0, row }));
   const links = linkDots(dots, picture.detail?.edges ?? []);
   const groups = [...Map.groupBy(dots, ({ row }) => row.community)].sort(([, a], [, b]) => b.length - a.length);
-  const centres = groups.map(([community, group]) => ({ community, x: median(group.map(({ x }) => x)), y: median(group.map(({ y }) => y)) }));
+  const centres = groups.map(([community, group]) =>
+    ({ community, x: median(group.map(({ x }) => x)), y: median(group.map(({ y }) => y)), radius: span }));
   const shown = points.size < picture.nodes ? `A uniform sample of ${count(points.size, "vector")}` : "Every vector";
 
   return {
@@ -34,12 +32,9 @@ export function pointScene(picture, points) {
     layout: [].values(),
     paint(context, view, selection) {
       const lit = litBy(dots, links, selection);
-      if (lit.found) paintLinks(context, lit.litLinks, view, false);
+      for (const inside of lit.found ? [false, true] : []) paintLinks(context, lit.litLinks, view, { inside });
       paintDots(context, picture, dots, view, lit);
-      const write = labelWriter(context);
-      if (nameDots(write, context.canvas, view, lit) || centres.length === 1) return;
-      const numbered = centres.filter(({ community }) => community >= 0 && community === (selection.community ?? community));
-      for (const centre of numbered.slice(0, maxNumbered)) write(String(centre.community), view.project(centre), { size: 15, bold: true });
+      paintLabels(context, view, lit, centres);
     },
   };
 }
