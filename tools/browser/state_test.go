@@ -228,3 +228,20 @@ func TestRecentJobsNameEveryRunInAnyTab(t *testing.T) {
 	other.click("#recent-jobs a:last-child")
 	other.awaitResultOf("oldest.csv")
 }
+
+func TestFullStoreOffersToDeleteTheOldestUpload(t *testing.T) {
+	p := open(t, testserver.Start(t, "--store-limit=3MiB"), http.StatusInsufficientStorage)
+	edges := separateCliques(1000)
+	for upload := 0; ; upload++ {
+		name := fmt.Sprintf("%d.csv", upload)
+		p.upload(testserver.WriteFile(t, name, edges))
+		p.await(`document.querySelector("#remedies button") || document.querySelector("#result-title").innerText === %q`, name)
+		if p.text("#remedies") == "" {
+			continue
+		}
+		p.awaitText("#remedies", "Delete 0.csv and its 1 job")
+		p.click("#remedies button")
+		p.awaitResultOf(name)
+		return
+	}
+}

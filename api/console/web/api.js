@@ -129,6 +129,23 @@ async function page(path, list, query, signal) {
 /** @type {(query: Query, signal?: AbortSignal) => Promise<Page<Job>>} */
 export const listJobs = (query, signal) => page("jobs", "jobs", query, signal);
 
+/** @type {(query: Query) => Promise<Page<StoredGraph>>} */
+export const listGraphs = (query) => page("graphs", "graphs", query);
+
+/**
+ * @template T
+ * @param {(query: Query) => Promise<Page<T>>} list
+ */
+export async function everyPage(list) {
+  let { items, next } = await list({});
+  while (next) {
+    const following = await list({ cursor: next });
+    items = [...items, ...following.items];
+    next = following.next;
+  }
+  return items;
+}
+
 /** @type {(id: string, query: Query, signal: AbortSignal) => Promise<Page<Community>>} */
 export const listCommunities = async (id, { sort = "community", community, limit = Infinity, cursor = 0 }, signal) => {
   /** @type {Community[]} */

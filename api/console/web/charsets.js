@@ -1,4 +1,5 @@
 // Shows how a file's names would read in each common encoding. Only a person can tell which is right.
+import { nextTask } from "./dom.js";
 
 const charsets = [
   ["windows-1252", "Western European"],
@@ -38,7 +39,7 @@ async function linesInDoubt(file) {
     if (done) return new Uint8Array();
     const first = chunk.findIndex((byte) => byte > 0x7f);
     // Reading from memory never gives the page a turn by itself.
-    await new Promise((resolve) => setTimeout(resolve));
+    await nextTask();
     if (first < 0) continue;
     await reader.cancel();
     return chunk.subarray(chunk.lastIndexOf(newline, first) + 1).slice(0, 1 << 16);

@@ -84,6 +84,9 @@ export function scrollTo(item, scroller) {
   if (row.top < frame.top + row.height || row.bottom > frame.bottom) scroller.scrollTop += row.top - frame.top - frame.height / 2;
 }
 
+/** Resolves once the page has had a chance to answer the user. Awaiting it divides long work. */
+export const nextTask = () => new Promise((resolve) => setTimeout(resolve));
+
 /**
  * Clears a canvas and matches it to the screen's pixels. The context takes CSS pixels.
  * @param {HTMLCanvasElement} canvas

@@ -16,7 +16,7 @@ import { problemOf, showError, showJobProgress } from "./status.js";
 import { submit } from "./submit.js";
 
 /** One task at a time owns the main area. A job that an earlier one was watching goes on. */
-const nextTask = latestOnly();
+const nextOwner = latestOnly();
 
 /**
  * The job that the form describes, which therefore need not be copied into it.
@@ -32,7 +32,7 @@ let jobOnShow;
 
 /** @param {(signal: AbortSignal) => Promise<void>} task */
 async function takeOver(task) {
-  const signal = nextTask();
+  const signal = nextOwner();
   update({ failure: null });
   try {
     await task(signal);

@@ -2,7 +2,7 @@
 /** @import { Picture, Row } from "./types.js" */
 /** @typedef {Map<number, { start: number, size: number }>} Spans where each listed community's rows lie. The rest follow them. */
 import { toggleCommunity } from "./address.js";
-import { blankContext, byId, onStale, typed } from "./dom.js";
+import { blankContext, byId, nextTask, onStale, typed } from "./dom.js";
 import { integer } from "./format.js";
 import { theme } from "./palette.js";
 import { state, watch } from "./state.js";
@@ -125,14 +125,16 @@ function captionOf({ job, edges, whole }) {
   ].filter(Boolean).join(" ");
 }
 
-watch(({ picture }) => [picture], ({ picture }) => {
-  if (!picture) return;
+watch(({ picture }) => [picture], async ({ picture }) => {
+  matrix = null;
+  await nextTask();
+  if (!picture || picture !== state.picture) return;
   matrix = picture.edges && matrixOf(picture, picture.edges);
   canvas.hidden = !matrix;
   byId("matrix-caption").textContent = captionOf(picture);
+  paint();
 });
-// A task of its own keeps the page quick to answer.
-watch(({ picture, address }) => [picture, address.community], () => setTimeout(paint));
+watch(({ address }) => [address.community], () => nextTask().then(paint));
 onStale(canvas, paint);
 canvas.addEventListener("click", ({ offsetY }) => {
   if (!matrix) return;

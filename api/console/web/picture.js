@@ -2,6 +2,7 @@
 /** @import { Address, Branch, Edge, FinishedJob, Picture, Row } from "./types.js" */
 import { listCommunities, listEdges, listLabels, listPoints, lookUpLabels } from "./api.js";
 import { compare, looksOf } from "./compare.js";
+import { nextTask } from "./dom.js";
 import { ApiError, orNull } from "./http.js";
 import { levelCounts, levelQuery, lineage, mainLevel, onLevel } from "./levels.js";
 
@@ -123,6 +124,9 @@ export async function loadPicture(job, address, signal) {
   const whole = fewNodes && (edges?.length ?? 0) <= wholeEdges;
   const part = !whole && open && edges ? await connectedPart() : null;
   const detail = whole && edges ? { rows, edges } : part;
+  // Showing the picture is work enough for a task of its own.
+  await nextTask();
+  signal.throwIfAborted();
   const looks = looksOf(job.id);
   return { job, scope: scopeOf(address), ...place, nodes, communities, whole, rows, edges, detail, points, comparison, looks };
 }

@@ -1,24 +1,22 @@
 // The ways out of a refusal, each of which is one button.
 /** @import { Options, Problem, Remedy } from "./types.js" */
 import { previewCharsets } from "./charsets.js";
+import { discard, oldestUpload } from "./deleting.js";
 import { count } from "./format.js";
 import { inWords } from "./options.js";
 import { setOptions } from "./request.js";
 import { state } from "./state.js";
-import { allJobs, discard } from "./submit.js";
 
 /**
- * Offers to delete the oldest graph that the console stored, unless a series needs it.
  * @param {() => void} runAgain
  * @returns {Promise<Remedy[]>}
  */
 async function makingRoom(runAgain) {
-  const inUse = state.request.source?.stored?.id;
-  const byGraph = [...Map.groupBy(await allJobs(), (job) => job.graph?.id)];
-  const [id, jobs] = byGraph.findLast(([id, jobs]) => id !== inUse && jobs.every((job) => job.graph?.title && !job.name)) ?? [];
-  if (!jobs) return [];
-  const label = `Delete ${jobs[0].graph?.title} and its ${count(jobs.length, "job")}, and try again`;
-  return [{ label, apply: () => discard(jobs, id).then(runAgain) }];
+  const oldest = await oldestUpload(state.request.source?.stored?.id);
+  if (!oldest) return [];
+  const { graph, jobs } = oldest;
+  const label = `Delete ${graph.title} and its ${count(jobs.length, "job")}, and try again`;
+  return [{ label, apply: () => discard(jobs, graph.id).then(runAgain) }];
 }
 
 /**

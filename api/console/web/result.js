@@ -6,6 +6,7 @@ import "./changes.js";
 import "./charts.js";
 import "./communities.js";
 import { curlCommand } from "./curl.js";
+import { discard, ownGraphOf } from "./deleting.js";
 import "./details.js";
 import { byId, html, onClick, typed } from "./dom.js";
 import "./figures.js";
@@ -18,7 +19,6 @@ import { titleOf } from "./options.js";
 import { refreshRecent, settingsOf } from "./recent.js";
 import { state, update, watch } from "./state.js";
 import { showError } from "./status.js";
-import { discard, ownGraphOf } from "./submit.js";
 import "./trail.js";
 
 /** @param {Job} job */

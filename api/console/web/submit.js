@@ -1,6 +1,6 @@
 // Turns the request into a job. Its graph is stored, so that other options need no second upload.
-/** @import { Graph, Job, Options, Source } from "./types.js" */
-import { deleteGraph, deleteJob, getGraph, listJobs, storeGraph, submitJob } from "./api.js";
+/** @import { Graph, Options, Source } from "./types.js" */
+import { deleteJob, getGraph, storeGraph, submitJob } from "./api.js";
 import { ApiError, orNull } from "./http.js";
 import { applies, inWords, jobOptions, readingOptions } from "./options.js";
 import { changeRequest } from "./request.js";
@@ -83,36 +83,4 @@ export async function submit(source, signal) {
   if (signal.aborted) await deleteJob(job.id);
   signal.throwIfAborted();
   return job;
-}
-
-export async function allJobs() {
-  /** @type {Job[]} */
-  const jobs = [];
-  let cursor;
-  do {
-    const { items, next } = await listJobs({ cursor });
-    jobs.push(...items);
-    cursor = next;
-  } while (cursor);
-  return jobs;
-}
-
-/**
- * The graph that a job was run on, if no other job uses it. Only a graph with a title counts, as the console's have:
- * a program may count on finding its own again.
- * @param {Job} job
- */
-export async function ownGraphOf({ id, graph }) {
-  if (!graph?.id || !graph.title) return undefined;
-  const shared = (await allJobs()).some((other) => other.id !== id && other.graph?.id === graph.id);
-  return shared ? undefined : graph.id;
-}
-
-/**
- * @param {Job[]} jobs
- * @param {string} [graph]
- */
-export async function discard(jobs, graph) {
-  for (const { id } of jobs) await orNull(deleteJob(id));
-  if (graph) await orNull(deleteGraph(graph));
 }
