@@ -28,7 +28,7 @@ type Outcome struct {
 	Timings  map[engine.Stage]float64
 }
 
-// RunsAlone reports whether the job must have a worker to itself, so that a crash can be laid at its door.
+// RunsAlone reports whether the job must have a worker to itself, so that a crash can be blamed on it.
 func (j Job) RunsAlone() bool { return j.Crashes > 0 }
 
 // Holds reports whether the attempt is the one under way.

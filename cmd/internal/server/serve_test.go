@@ -243,7 +243,7 @@ func TestDataDirKeepsResultsAcrossARestart(t *testing.T) {
 func TestOtherMachinesNeedTokensOrConsent(t *testing.T) {
 	beyondLoopback := &endpoint{}
 	if err := beyondLoopback.secure(&flags{Listen: ":8080"}); err == nil || !strings.Contains(err.Error(), "--no-auth") {
-		t.Errorf("an open door without tokens gives %v", err)
+		t.Errorf("a public address without tokens gives %v", err)
 	}
 	for _, f := range []*flags{{NoAuth: true}, {TokenFile: writeFile(t, []byte("team "+token))}} {
 		if err := beyondLoopback.secure(f); err != nil {
