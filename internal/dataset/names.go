@@ -9,7 +9,6 @@ import (
 	"sync"
 )
 
-
 // Names gives each node its id and display name. It is immutable and safe to share.
 type Names struct {
 	NameLists
@@ -147,10 +146,6 @@ func (n *Names) Bytes() int64 {
 	const fixedBytes = 192
 	return 4*int64(len(n.Numbers)+n.indexSlots()) + n.Texts.Size() + n.Labels.Size() + fixedBytes
 }
-
-
-
-
 
 // ParseNumber reads an id that is the one way to write a number below 2³¹-1: digits, without a leading zero.
 func ParseNumber[T string | []byte](id T) (int32, bool) {

@@ -264,6 +264,7 @@ var refusedLists = []struct {
 	{"lists of one length", numberedRows(9, func(i int) string { return fmt.Sprint(i, (i+1)%9, (i+3)%9, (i+4)%9) }), "", input.CodeAmbiguous, 1, "input=adjacency"},
 	{"nearest neighbors", numberedRows(300, func(i int) string { return fmt.Sprint(i, 900+i*7%500, 900+i*11%500, 900+i*13%500) }), "", input.CodeAmbiguous, 1, "input=adjacency"},
 	{"incidence", ",x,y\nann,1,0\nbo,1,1\ncy,0,1\n", "", input.CodeAmbiguous, 2, "input=incidence"},
+	{"measurements with a gap", "size_a,size_b\n1.5,2.5\n3.1,n/a\nn/a,4.2\n2.5,1.5\n0.5,3.5\n", "", input.CodeAmbiguous, 2, "input=vectors"},
 	{"counts by name", "doc,cat,dog\nd1,3,0\nd2,5,7\nd3,0,2\n", "", input.CodeAmbiguous, 2, "input=incidence"},
 	{"measurements", "length,width\n1.5,2.0\n3.1,4.2\n", "", input.CodeAmbiguous, 2, "input=vectors"},
 	{"measurements with names", "name,x1,x2\na,1.5,2.0\nb,3.1,4.2\n", "", input.CodeAmbiguous, 2, "input=vectors"},

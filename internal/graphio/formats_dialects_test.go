@@ -2,6 +2,7 @@ package graphio_test
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -21,6 +22,15 @@ func formatGraphML(keys, graph string) string {
 func formatGEXF(attributes, edge string) string {
 	return `<gexf xmlns="http://gexf.net/1.3"><meta><creator>x</creator></meta><graph><attributes class="edge">` + attributes +
 		`</attributes><nodes><node id="a"/><node id="b"/></nodes><edges><edge source="a" target="b"` + edge + "</edge></edges></graph></gexf>"
+}
+
+// numbered repeats a layout with each number from 0.
+func numbered(count int, layout string) string {
+	var text []byte
+	for i := range count {
+		text = fmt.Appendf(text, layout, i)
+	}
+	return string(text)
 }
 
 var formatCases = map[string][]formatCase{
@@ -150,6 +160,7 @@ var formatCases = map[string][]formatCase{
 		{"names above only", "", "a,b,c,d\n0,1,0,0\n1,0,1,0\n0,1,0,1\n0,0,1,0\n", "a-b b-c c-d"},
 		{"directions add up", "input=matrix", "0 2\n3 0\n", "0-1:5"},
 		{"correlations", "negative=drop", ",a,b,c\na,1,.5,-.2\nb,.5,1,0\nc,-.2,0,1\n", "a-b:0.5 c"},
+		{"a word in a cell", "", ",a,b,c,d\na,0,1,0,0\nb,n/a,0,1,0\nc,0,1,0,1\nd,0,0,1,0\n", `!line 3: the weight "n/a"`},
 		{"not square", "input=matrix", "0 1 0\n1 0 1\n", "!input=incidence"},
 		{"a name twice", "input=matrix", ",a,a\na,0,1\na,1,0\n", "!two columns"},
 	},
@@ -196,6 +207,7 @@ var formatCases = map[string][]formatCase{
 	"ndjson": {
 		{"a first edge longer than the head", "", strings.Repeat(`{"note": "`+strings.Repeat("x", 70_000)+`", "src": 1, "dst": 2}`+"\n", 2), "1-2"},
 		{"measurements", "", `{"x": 1.5, "y": 2}` + "\n" + `{"x": 2.5, "y": 3}`, "!not like node ids"},
+		{"ends after many attributes", "", strings.Repeat("{"+numbered(10_000, `"attribute%d": 5, `)+`"source": 1, "target": 2}`+"\n", 2), "1-2"},
 		{"times under start and end", "", `{"start": "09:00", "end": "10:00", "caller": "a", "callee": "b"}`, "a-b"},
 		{"any order", "", "{\"dst\": 12345678901234567890, \"src\": 7}\n\n{\"src\": \"7\", \"weight\": \"2\", \"dst\": \"007\", \"links\": []}\n", "007-7:2 12345678901234567890-7:1"},
 		{"Neo4j's whole graph", "", `{"type": "node", "id": "7", "labels": ["P"], "properties": {"source": "x"}}

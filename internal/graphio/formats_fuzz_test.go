@@ -13,7 +13,7 @@ import (
 // formatFuzz wants a refusal, or a graph in which each node has an id of its own.
 func formatFuzz(f *testing.F, name string) {
 	for _, c := range formatCases[name] {
-		f.Add([]byte(c.file), true)
+		f.Add([]byte(c.file[:min(len(c.file), 2000)]), true)
 	}
 	f.Add([]byte(`{"k": 2, "edges": [[1, 2], [2, 3, 0.5], ["a", "\u0062"], [3, 4]], "seed": 1}`), true)
 	for _, format := range append(graphiotest.Formats, graphiotest.Incidence) {

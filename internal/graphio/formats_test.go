@@ -272,7 +272,7 @@ func TestFormatsAskForMemory(t *testing.T) {
 func BenchmarkFormats(b *testing.B) {
 	for _, edges := range []int{50_000, 500_000} {
 		g := graphiotest.Random(rand.New(rand.NewPCG(7, 8)), edges/10, edges, true)
-		for _, f := range graphiotest.Formats {
+		for _, f := range append(graphiotest.Formats, graphiotest.Incidence) {
 			g := f.Fit(g)
 			b.Run(fmt.Sprintf("%s/edges=%d", f.Name, len(g.Edges)), func(b *testing.B) {
 				file := f.Encode(g)

@@ -170,7 +170,6 @@ func (f *fileReader) readBody(src *input.Source, nextPart func() (io.Reader, err
 // readPart reads a further file of a Parquet data set.
 func (f *fileReader) readPart(body io.Reader, name string) error {
 	src, err := input.Open(body, f.b.Reading)
-	defer src.Close()
 	switch {
 	case err != nil:
 	case f.b.Info.ReadAs.Input != "parquet" || !parquet.Is(src):
@@ -178,6 +177,7 @@ func (f *fileReader) readPart(body io.Reader, name string) error {
 	default:
 		err = parquet.Read(src, f.b)
 	}
+	src.Close()
 	if fault, ok := errors.AsType[*Error](err); ok {
 		fault.Detail = name + ": " + fault.Detail
 	}

@@ -87,8 +87,25 @@ func FuzzJSONPairs(f *testing.F) {
 			return
 		}
 		var rows [][]json.RawMessage
-		if err := json.Unmarshal([]byte(text), &rows); err != nil || int64(len(rows)) != d.Info.Edges+d.Info.MergedRows {
+		if err := json.Unmarshal([]byte(text), &rows); err != nil || int64(len(rows)) != d.Info.Edges+d.Info.MergedRows+d.Info.SelfLoops {
 			t.Errorf("%s has %d rows (%v), but is read as %+v", text, len(rows), err, d.Info)
 		}
 	})
+}
+
+// Escapes make the fast path and the decoder take turns, all through many windows.
+func TestLongRequestKeepsItsPlace(t *testing.T) {
+	const edges = 30_000
+	text := "{\"edges\": [\n" + numberedRows(edges, func(i int) string {
+		if i%97 == 0 {
+			return fmt.Sprintf(`["\u0061%d", %d],`, i, i)
+		}
+		return fmt.Sprintf("[%d, %d],", i, i+1)
+	})
+	body, err := readCounted(t, strings.NewReader(text+`["x", "y"]], "k": 3}`), Config{})
+	if err != nil || body.Dataset.Info.Edges != edges+1 || fmt.Sprint(body.Members) != "[{k 3}]" {
+		t.Errorf("request = %+v, %v", body, err)
+	}
+	_, err = readCounted(t, strings.NewReader(text+"[1]]}"), Config{})
+	checkRefusal(t, err, input.CodeInvalid, edges+2, fmt.Sprint("edge ", edges+1))
 }

@@ -35,16 +35,19 @@ type pair struct {
 	sure           bool // ids would hardly look like these names
 }
 
-// findPairs lists every pair among the plain names, the best first.
+// findPairs lists the pairs among the plain names, the best first.
 func findPairs(plain []string) (pairs []pair) {
-	const widest = 128 // pairs cost the square of a table's width
-	plain = plain[:min(len(plain), widest)]
+	const mostPairs = 64
+	place := make(map[string]int, 8)
+	for i, name := range slices.Backward(plain) {
+		place[name] = i
+	}
 	for i, name := range plain {
 		if name < "a" {
 			continue
 		}
 		partner := func(other string, p pair) {
-			if j := slices.Index(plain, other); j >= 0 && p.fit > 0 && slices.Index(plain, name) == i {
+			if j, found := place[other]; found && p.fit > 0 && place[name] == i {
 				p.source, p.target = i, j
 				pairs = append(pairs, p)
 			}
@@ -65,7 +68,7 @@ func findPairs(plain []string) (pairs []pair) {
 		}
 	}
 	slices.SortStableFunc(pairs, func(a, b pair) int { return cmp.Or(b.rank-a.rank, b.fit-a.fit) })
-	return pairs
+	return pairs[:min(len(pairs), mostPairs)]
 }
 
 func wordPair(words [2]string, rest string) pair {

@@ -27,7 +27,7 @@ func (t Table) HoldsValues(e Ends, s Sample) bool {
 	if fractional(source) || fractional(target) {
 		return true
 	}
-	if len(t.Names) < 3 || !allNumbers(target) {
+	if len(t.Names) < 3 || !mostlyNumbers(target) {
 		return false
 	}
 	if next := e.Target + 1; len(target) > 2 && zeroOrOne(target) && (zeroOrOne(source) || s.Keyed && next < len(t.Names) && zeroOrOne(s.Numbers(next))) {
@@ -38,14 +38,14 @@ func (t Table) HoldsValues(e Ends, s Sample) bool {
 	}
 	numeric := 0
 	for column, name := range PlainNames(t.Names[:min(len(t.Names), 2*widestEdgeList)]) {
-		if !IsIndex(name) && !IsSideColumn(name) && allNumbers(s.Numbers(column)) {
+		if !IsIndex(name) && !IsSideColumn(name) && mostlyNumbers(s.Numbers(column)) {
 			numeric++
 		}
 	}
 	if !s.Named {
 		numeric-- // one may be the weight
 	}
-	if !allNumbers(source) {
+	if !mostlyNumbers(source) {
 		return s.Keyed && len(source) > 2 && numeric >= 2
 	}
 	return numeric >= widestEdgeList || numeric >= 4 && !HoldEdges(source, target)
@@ -71,25 +71,30 @@ func HoldEdges[T comparable](a, b []T) bool {
 	return len(sides) >= fewestIDs && 8*shared >= len(sides)
 }
 
-func allNumbers(values []float64) bool {
-	return len(values) > 0 && !slices.ContainsFunc(values, math.IsNaN)
-}
-
-func zeroOrOne(values []float64) bool {
-	return !slices.ContainsFunc(values, func(value float64) bool { return value != 0 && value != 1 })
-}
-
-// fractional reports whether nearly all values are numbers, and a quarter or more are not whole.
-func fractional(values []float64) bool {
-	words, fractions := 0, 0
+// mostlyNumbers allows for the odd n/a, or a row of units.
+func mostlyNumbers(values []float64) bool {
+	words := 0
 	for _, value := range values {
 		if math.IsNaN(value) {
 			words++
-		} else if value != math.Trunc(value) {
+		}
+	}
+	return len(values) > 0 && 5*words <= len(values)
+}
+
+func zeroOrOne(values []float64) bool {
+	return mostlyNumbers(values) && !slices.ContainsFunc(values, func(value float64) bool { return value != 0 && value != 1 && !math.IsNaN(value) })
+}
+
+// fractional reports whether the values are numbers, of which a quarter or more are not whole.
+func fractional(values []float64) bool {
+	fractions := 0
+	for _, value := range values {
+		if math.Abs(value-math.Trunc(value)) > 0 {
 			fractions++
 		}
 	}
-	return fractions > 0 && 10*words <= len(values) && 4*fractions >= len(values)
+	return mostlyNumbers(values) && 4*fractions >= len(values)
 }
 
 // NotIDs refuses a table that holds values. The advice and the fixes give its other readings.

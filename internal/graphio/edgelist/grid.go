@@ -144,11 +144,14 @@ func (g *grid) namesAgree() bool {
 // isMatrix knows a square table by the same names above and beside it, or else by its symmetry.
 func (g *grid) isMatrix() bool {
 	const narrowest = 4 // a smaller table of numbers may be an edge list by chance
-	if !g.maySquare() || !g.holdsCells() {
+	switch {
+	case !g.maySquare():
 		return false
-	}
-	if g.labelled && g.header != nil {
-		return g.namesAgree() && g.width > 1 && (g.width >= narrowest || !g.rows.numeric(0))
+	case g.labelled && g.header != nil:
+		// With so many names in agreement, a cell that is no number is a fault for the reader to name.
+		return g.namesAgree() && (g.width >= narrowest || g.width > 1 && g.holdsCells() && !g.rows.numeric(0))
+	case !g.holdsCells():
+		return false
 	}
 	linked := false
 	for i := range g.rows {

@@ -82,7 +82,11 @@ func refuseValues(file *columnar.File, order []int, table columns.Table, ends co
 		keys[xxhash.Sum64(value)] = true
 		rows++
 	})
+	known := map[int][]float64{} // a file allows only a few visits to a page
 	numbers := func(column int) []float64 {
+		if values, found := known[column]; found {
+			return values
+		}
 		values := make([]float64, 0, rows)
 		if !file.Columns[order[column]].Numeric() {
 			return slices.Repeat([]float64{math.NaN()}, rows)
@@ -92,7 +96,8 @@ func refuseValues(file *columnar.File, order []int, table columns.Table, ends co
 				values[len(values)-1] = cursor.Number(value)
 			}
 		}))
-		return values[:rows] // whole even after an error
+		known[column] = values[:rows] // whole even after an error
+		return known[column]
 	}
 	if table.HoldsValues(ends, columns.Sample{Numbers: numbers, Keyed: len(keys) == rows, Named: true}) && err == nil {
 		return table.NotIDs(0, ends, "save a matrix or a table of incidence as CSV, ")
