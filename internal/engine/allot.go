@@ -5,6 +5,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/eigencut/eigencut/internal/engine/improve"
+	"github.com/eigencut/eigencut/internal/engine/level"
+	"github.com/eigencut/eigencut/internal/engine/objective"
 	"github.com/eigencut/eigencut/internal/engine/parallel"
 )
 
@@ -30,19 +33,19 @@ func (r *run) allot(k int) []share {
 	for _, limit := range limits {
 		surplus += limit
 	}
-	ladders := make([][]float64, len(shares))
+	gains := make([][]float64, len(shares))
 	r.eachComponent(len(shares), func(team *parallel.Team, c int) {
 		if limits[c] == 1 {
 			return
 		}
 		found := r.solve(team, c, limits[c])
-		shares[c].found, ladders[c] = found, slices.Repeat([]float64{math.Inf(1)}, found.K-1)
+		shares[c].found, gains[c] = found, slices.Repeat([]float64{math.Inf(1)}, found.K-1)
 		if c > 0 || found.K < k || len(bids) > 1 && !negligible(bids[1], r.entriesOf(0), k) {
-			ladders[c] = found.net.Contract(team, found.Partition).Ladder(team, surplus)
+			gains[c] = marginalGains(team, found.level.Contract(team, found.Partition), surplus)
 		}
 	})
-	for c, ladder := range ladders {
-		for _, gain := range ladder {
+	for c, own := range gains {
+		for _, gain := range own {
 			bids = append(bids, bid{c, min(gain, bids[c].gain)})
 		}
 	}
@@ -83,4 +86,21 @@ func (r *run) limits(k int, firsts []bid) []int {
 		limits[c], total = limits[c]+more, total+more
 	}
 	return limits
+}
+
+// marginalGains returns the log likelihood that the second community adds, the third and so on, by merging the
+// groups again. It works out only the last few, and leaves the others infinite. The gains never rise,
+// and are scaled to count each edge once whatever its weight.
+func marginalGains(team *parallel.Team, groups *level.Level, last int) []float64 {
+	gains, lowest := slices.Repeat([]float64{math.Inf(1)}, groups.Len()-1), max(1, groups.Len()-last)
+	unit, least := float64(groups.Totals.Entries)/groups.Totals.Volume/groups.Totals.InverseDispersion, 0.0
+	for k := groups.Len(); k > lowest; k = groups.Len() {
+		p, before := level.Singletons(k), objective.LogLikelihood(groups)
+		groups = improve.MergeTo(team, groups, &p, objective.BySaving(objective.SizePrior(groups)), max(lowest, min(k-1, k*7/8)))
+		least = max(least, unit*(before-objective.LogLikelihood(groups))/float64(k-groups.Len()))
+		for i := groups.Len(); i < k; i++ {
+			gains[i-1] = least
+		}
+	}
+	return gains
 }

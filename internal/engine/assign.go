@@ -8,7 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/eigencut/eigencut/internal/engine/refine"
+	"github.com/eigencut/eigencut/internal/engine/objective"
 )
 
 // A Model is what Assign needs of the fitted block model. Its lists run beside the result's communities.
@@ -18,19 +18,19 @@ type Model struct {
 	PerEdge, PerDegree []float32
 	// TypicalPerDegree stands for all the communities to which a node has no edge.
 	TypicalPerDegree float64
-	Scale            refine.WeightScale
+	Scale            WeightScale
 }
 
 // newModel lists the communities of found in this order.
-func newModel(found *labeling, communities []Community, order []int32) Model {
-	m := Model{PerEdge: make([]float32, len(order)), PerDegree: make([]float32, len(order)), Scale: found.scale}
+func newModel(found *labeling, scale WeightScale, communities []Community, order []int32) Model {
+	m := Model{PerEdge: make([]float32, len(order)), PerDegree: make([]float32, len(order)), Scale: scale}
 	if floats.Sum(found.volume) == 0 {
 		return m
 	}
-	rates, members := refine.FitPlanted(found.inner, found.volume), 0.0
+	rates, members := objective.FitPlanted(found.inner, found.volume), 0.0
 	for i, c := range order {
-		m.PerEdge[i] = float32(found.trust * math.Log(rates.Inside[c]/rates.Between))
-		m.PerDegree[i] = float32(found.trust * (rates.Inside[c] - rates.Between) * found.volume[c])
+		m.PerEdge[i] = float32(found.inverseDispersion * math.Log(rates.Inside[c]/rates.Between))
+		m.PerDegree[i] = float32(found.inverseDispersion * (rates.Inside[c] - rates.Between) * found.volume[c])
 		members += float64(communities[i].Size)
 		m.TypicalPerDegree += float64(communities[i].Size) * float64(m.PerDegree[i])
 	}

@@ -5,8 +5,8 @@ import (
 
 	"github.com/eigencut/eigencut/internal/engine/graph"
 	"github.com/eigencut/eigencut/internal/engine/huge"
+	"github.com/eigencut/eigencut/internal/engine/kernel"
 	"github.com/eigencut/eigencut/internal/engine/parallel"
-	"github.com/eigencut/eigencut/internal/engine/refine"
 )
 
 // centralNodes is how many a community lists.
@@ -96,7 +96,7 @@ func (c *census) rank(m member, before int32) {
 func sides[L int8 | int32](g *graph.Graph, labels []L, u int) (inner, cut float64) {
 	own, neighbors := labels[u], g.Neighbors(u)
 	if g.Weights == nil {
-		same := refine.CountLabel(labels, neighbors, own)
+		same := kernel.CountLabel(labels, neighbors, own)
 		return float64(same), float64(len(neighbors) - same)
 	}
 	weights := g.Weights[g.Start[u]:]

@@ -54,10 +54,14 @@ func checkFit(g *graph.Graph, opts Options) error {
 }
 
 func (r *run) cluster() (*labeling, error) {
+	r.weights = weigh(r.team, r.g, r.opts)
+	r.noteWeights()
 	method := r.bisection
 	switch r.opts.Method {
 	case Regularized:
 		return r.regularized(), nil
+	case Modularity, CPM:
+		return r.potts(), nil
 	case Split:
 		method = r.split
 	}

@@ -7,13 +7,13 @@ import (
 	"slices"
 
 	"github.com/eigencut/eigencut/internal/engine/graph"
-	"github.com/eigencut/eigencut/internal/engine/refine"
+	"github.com/eigencut/eigencut/internal/engine/level"
 )
 
 // measure fills in the result, apart from its embedding.
 func (r *run) measure(found *labeling, result *Result) {
 	all := r.takeCensus(found)
-	order := refine.Singletons(len(all)).Labels
+	order := level.Singletons(len(all)).Labels
 	slices.SortFunc(order, func(a, b int32) int {
 		return cmp.Or(cmp.Compare(all[b].size, all[a].size), cmp.Compare(all[a].firstNode, all[b].firstNode))
 	})
@@ -55,7 +55,8 @@ func (r *run) measure(found *labeling, result *Result) {
 	if math.Abs(s.Modularity) < 1e-12 {
 		s.Modularity = 0
 	}
-	result.Model = newModel(found, result.Communities, order)
+	result.Fingerprint = r.fingerprint(all)
+	result.Model = newModel(found, r.weights.scale, result.Communities, order)
 	if alone := r.g.Len() - r.g.Connected(); alone > 0 && found.labels[r.g.Len()-1] < 0 {
 		r.note(fmt.Sprintf("Nodes without edges have the label -1: %d.", alone))
 	}

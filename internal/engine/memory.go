@@ -3,11 +3,11 @@ package engine
 import (
 	"cmp"
 
+	"github.com/eigencut/eigencut/internal/engine/belief"
+	"github.com/eigencut/eigencut/internal/engine/detect"
 	"github.com/eigencut/eigencut/internal/engine/eigen"
 	"github.com/eigencut/eigencut/internal/engine/graph"
 	"github.com/eigencut/eigencut/internal/engine/kernel"
-	"github.com/eigencut/eigencut/internal/engine/refine"
-	"github.com/eigencut/eigencut/internal/engine/search"
 )
 
 // WorkingBytes is the memory that Run needs at its peak beside the graph, its result included.
@@ -41,9 +41,9 @@ func methodBytes(shape graph.Shape, opts Options, k int) (most int64) {
 	switch {
 	case opts.Method == Regularized && (k == 0 || opts.searches()):
 		// Each community is copied with its weights, to see whether it divides.
-		most = search.Bytes(shape.Nodes, 2*shape.Edges, k) + float32Weights(shape)
+		most = detect.Bytes(shape.Nodes, 2*shape.Edges, k) + float32Weights(shape)
 	case *opts.Refine:
-		most = refine.Bytes(shape.Nodes, 2*shape.Edges, cmp.Or(k, kernel.MaxWidth))
+		most = belief.Bytes(shape.Nodes, 2*shape.Edges, cmp.Or(k, kernel.MaxWidth))
 	case opts.Method == Regularized:
 		most = 8 * shape.Edges // a copy of the components after the first
 	}

@@ -66,14 +66,11 @@ type Options struct {
 	Resolution *float64  `json:"resolution,omitempty"` // higher gives smaller communities
 	Weighting  Weighting `json:"weighting,omitempty"`
 
-	Previous *Previous `json:"-"`
-}
+	Levels  bool `json:"levels,omitempty"`
+	MaxSize *int `json:"max_size,omitempty"` // no community has more nodes
+	Overlap bool `json:"overlap,omitempty"`
 
-// Previous is an earlier result to start from.
-type Previous struct {
-	Labels     []int32         // by node of the new graph; -1 for a node that is new or had no community
-	Sizes      map[int32]int32 // of the earlier communities, counting nodes that have since gone
-	NextNumber int32           // the earlier result's
+	Previous *Previous `json:"-"`
 }
 
 // An OptionError reports options that no graph could satisfy.
@@ -97,6 +94,11 @@ func (o Options) WithDefaults() (Options, error) {
 	}
 	var matrices []Matrix
 	switch o.Method {
+	case Modularity, CPM:
+		if o.Method == Modularity && o.Resolution == nil {
+			o.Resolution = new(1.0)
+		}
+		matrices = []Matrix{""}
 	case Regularized:
 		matrices = []Matrix{Normalized, RandomWalk, Adjacency, Unnormalized}
 	case Split:
@@ -113,10 +115,19 @@ func (o Options) WithDefaults() (Options, error) {
 			o.K = new(2)
 		}
 	default:
-		return o, &OptionError{fmt.Sprintf("method %q is unknown: use regularized, split or bisection", o.Method)}
+		return o, &OptionError{fmt.Sprintf("method %q is unknown: use regularized, modularity, cpm, split or bisection", o.Method)}
 	}
 	if o.Matrix == "" {
 		o.Matrix = matrices[0]
+	}
+	if o.Weighting == "" {
+		o.Weighting = AutoWeights
+		if o.isPotts() {
+			o.Weighting = RawWeights
+		}
+	}
+	if detail := o.pottsConflict(); detail != "" {
+		return o, &OptionError{detail}
 	}
 	if !slices.Contains(matrices, o.Matrix) {
 		return o, &OptionError{fmt.Sprintf("matrix %q does not go with method %s: use one of %q", o.Matrix, o.Method, matrices)}
@@ -125,6 +136,30 @@ func (o Options) WithDefaults() (Options, error) {
 		return o, &OptionError{detail}
 	}
 	return o, nil
+}
+
+// isPotts reports whether the method only maximises modularity or the constant Potts model.
+func (o Options) isPotts() bool { return o.Method == Modularity || o.Method == CPM }
+
+// pottsConflict checks those methods, and the resolution.
+func (o Options) pottsConflict() string {
+	switch {
+	case o.Resolution != nil && !(*o.Resolution > 0 && *o.Resolution <= math.MaxFloat64):
+		return "resolution must be a finite number above 0: higher gives smaller communities"
+	case o.isPotts() && o.K != nil:
+		return fmt.Sprintf("method %s takes no k: set the communities' size with resolution, or use method regularized", o.Method)
+	case o.isPotts() && (o.Matrix != "" || o.Tau != nil || *o.Refine || o.Embedding):
+		return fmt.Sprintf("method %s uses no spectrum and no beliefs: leave out matrix, tau, refine and embedding, or use method regularized", o.Method)
+	case o.Method == CPM && o.Resolution == nil:
+		return "method cpm needs resolution, the least density of a community: 0.1 asks for a tenth of its pairs to be edges of weight 1"
+	case o.Resolution == nil || o.isPotts():
+		return ""
+	case o.K != nil:
+		return "k and resolution each set the number of communities: give one of them"
+	case o.Method != Regularized || !o.searches():
+		return "resolution goes with the methods modularity and cpm, and with regularized under its default matrix, tau and refine"
+	}
+	return ""
 }
 
 func (o Options) conflict() string {
@@ -136,6 +171,8 @@ func (o Options) conflict() string {
 		return fmt.Sprintf("k is %d, but bisection always makes 2 communities: leave k out, or use another method", *o.K)
 	case o.Method == Split && o.K == nil:
 		return "method split needs k, the dimension of its subspace: give k, or use method regularized to have it chosen"
+	case !slices.Contains([]Weighting{AutoWeights, RawWeights, LogWeights, NoWeights, DistanceWeights}, o.Weighting):
+		return fmt.Sprintf("weighting %q is unknown: use auto, raw, log, none or distance", o.Weighting)
 	case !usable(o.Tau):
 		return "tau must be a finite number, 0 or more"
 	case o.Tau != nil && *o.Tau != 0 && (o.Matrix == Adjacency || o.Matrix == Unnormalized):

@@ -5,10 +5,18 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/eigencut/eigencut/internal/engine/graph"
 	"github.com/eigencut/eigencut/internal/engine/parallel"
 	"github.com/eigencut/eigencut/internal/engine/score"
 )
+
+// Previous is an earlier result to start from.
+type Previous struct {
+	Labels      []int32         // by node of the new graph; -1 for a node that is new or had no community
+	Sizes       map[int32]int32 // of the earlier communities, counting nodes that have since gone
+	NextNumber  int32           // the earlier result's
+	Levels      [][]int32       // the earlier result's levels, by node of the new graph
+	Fingerprint uint64          // the earlier result's, or 0
+}
 
 // Changes says how a result differs from the one that it started from. Every number in use before is
 // kept or gone, and every one in use now is kept or born. Split and Merged tell why, where that is clear.
@@ -35,28 +43,6 @@ type Division struct {
 type Merger struct {
 	From []int32 `json:"from"`
 	Into int32   `json:"into"`
-}
-
-// previousByComponent returns the earlier labels by row, numbered from 0 within each component.
-func (r *run) previousByComponent() []int32 {
-	labels := graph.ByRow(r.g, r.opts.Previous.Labels)
-	type renaming struct{ component, number int32 }
-	renamed := make([]renaming, slices.Max(labels)+1)
-	for c := range int32(r.g.Components()) {
-		lo, hi := r.rowsOf(int(c))
-		used := int32(0)
-		for u, label := range labels[lo:hi] {
-			if label < 0 {
-				continue
-			}
-			if renamed[label].component != c+1 {
-				renamed[label] = renaming{c + 1, used}
-				used++
-			}
-			labels[lo+u] = renamed[label].number
-		}
-	}
-	return labels
 }
 
 // A lineage is a community's largest overlap with the other result.

@@ -2,19 +2,16 @@ package engine
 
 import (
 	"fmt"
-	"math"
 
+	"github.com/eigencut/eigencut/internal/engine/detect"
+	"github.com/eigencut/eigencut/internal/engine/objective"
 	"github.com/eigencut/eigencut/internal/engine/parallel"
-	"github.com/eigencut/eigencut/internal/engine/refine"
-	"github.com/eigencut/eigencut/internal/engine/search"
 )
 
 // regularized is the default method. It takes one connected component at a time.
 func (r *run) regularized() *labeling {
 	r.summary.Tau = r.tau()
-	if r.opts.Previous != nil {
-		r.previous = r.previousByComponent()
-	}
+	r.recall(r.g.ComponentStart)
 	var shares []share
 	if r.opts.K == nil {
 		shares = r.chooseEverywhere()
@@ -23,8 +20,7 @@ func (r *run) regularized() *labeling {
 	}
 
 	l, left := r.newLabeling(), r.g.Connected()
-	var outcome search.Answer
-	outcome.Converged = true
+	converged, unsupported := true, 0
 	for c, s := range shares {
 		lo, hi := r.rowsOf(c)
 		switch {
@@ -34,11 +30,17 @@ func (r *run) regularized() *labeling {
 			l.addWhole(lo, hi, r.entriesOf(c))
 		default:
 			l.add(lo, s.found)
-			outcome.Converged, outcome.Unsupported = outcome.Converged && s.found.Converged, outcome.Unsupported+s.found.Unsupported
+			converged = converged && s.found.Converged
+			unsupported += s.found.Unsupported
+			r.summary.Faint = r.summary.Faint || s.found.Regime == detect.Faint
 		}
 		left -= hi - lo
 	}
-	r.noteFit(outcome)
+	r.noteFit(converged, unsupported)
+	if r.summary.Faint {
+		r.note("The communities are faint: the spectrum shows them, but many labels are in doubt. " +
+			"Each node has its likeliest community, so a community need not be connected. Read the confidence beside each label.")
+	}
 	r.noteEvidence(shares[0].found)
 	if left > 0 {
 		r.note(fmt.Sprintf("%d nodes lie in small components that got no community, and have the label -1. "+
@@ -76,7 +78,9 @@ func (r *run) chooseEverywhere() []share {
 	shares := make([]share, r.g.Components())
 	r.eachComponent(len(shares), func(team *parallel.Team, c int) {
 		lo, hi := r.rowsOf(c)
-		if shares[c].k = 1; c == 0 || search.Divisible(hi-lo, r.entriesOf(c)) {
+		shares[c].k = 1
+		// A stray tree or cycle has no part that is denser than the rest, and there may be millions of them.
+		if c == 0 || hi-lo >= 6 && r.entriesOf(c) > 2*int64(hi-lo) {
 			found := r.solve(team, c, 0)
 			shares[c] = share{found.K, found}
 		}
@@ -87,67 +91,61 @@ func (r *run) chooseEverywhere() []share {
 // solve finds k communities in a component, or as many as it shows if k is 0.
 func (r *run) solve(team *parallel.Team, component, k int) *part {
 	lo, hi := r.rowsOf(component)
-	net, want := r.network(team, lo, hi), r.request(component == 0)
+	l, want := r.level(team, lo, hi), r.request(component)
+	want.Share = min(1, l.Totals.Volume/r.weights.volume)
 	if r.previous != nil {
-		want.Previous = r.previous[lo:hi]
+		want.Previous, want.Unchanged = r.previous[lo:hi], r.unchanged
 	}
 	if r.opts.searches() {
 		want.K = k
-		return searchPart(team, net, want)
+		return newPart(team, l, detect.Run(team, l, want))
 	}
-	var answer search.Answer
+	answer := detect.Answer{Regime: detect.General}
 	if k == 0 {
-		answer = search.Run(team, net, want)
+		answer = detect.Run(team, l, want)
 		k = answer.K
 	}
-	answer.Fit = r.plain(team, component, net, k, want)
-	return newPart(team, net, answer)
+	answer.Posterior = r.textbook(team, component, l, k, want)
+	return newPart(team, l, answer)
 }
 
-// searchPart drops weights that have nothing to do with the communities, since those only add noise.
-func searchPart(team *parallel.Team, net *refine.Network, want search.Request) *part {
-	// Even random weights are somewhat heavier inside communities that were fitted to them, so the test needs others.
-	const surelyHeavier, alike = 2.5, 0.04
-	answer := search.Run(team, net, want)
-	if want.K != 1 && net.Droppable() && net.HeavierInside(answer.Partition) < surelyHeavier {
-		bare := refine.NewNetwork(team, net.Start, net.Adj, nil)
-		other := search.Run(team, bare, want)
-		if other.K > 1 && other.Shown != 1 && (answer.K == 1 || math.Abs(net.HeavierInside(other.Partition)-1) < alike) {
-			return newPart(team, bare, other)
-		}
+// request returns what every search of this run shares. Only the first component's, which runs on
+// Run's own goroutine, may report.
+func (r *run) request(component int) detect.Request {
+	want := detect.Request{Seed: r.opts.Seed, Share: 1, Progress: func(detect.Phase, float64) {}}
+	if r.opts.Resolution != nil {
+		want.Resolution = *r.opts.Resolution
 	}
-	return newPart(team, net, answer)
-}
-
-// request returns what every search of this run shares. Only one on Run's own goroutine may report.
-func (r *run) request(reports bool) search.Request {
-	want := search.Request{Seed: r.opts.Seed, Progress: func(search.Phase, float64) {}}
-	if reports {
-		want.Progress = func(phase search.Phase, share float64) { r.progress.advance(stages[1+phase], share) }
+	if component == 0 {
+		want.Progress = func(phase detect.Phase, share float64) { r.progress.advance(stages[1+phase], share) }
 	}
 	return want
 }
 
-// noteEvidence says what the largest component's spectrum showed.
+// noteEvidence says what the largest component showed.
 func (r *run) noteEvidence(largest *part) {
+	if largest == nil {
+		return
+	}
 	subject := "The graph"
 	if r.g.Components() > 1 {
 		subject = "The largest component"
 	}
-	switch {
-	case r.opts.K == nil:
+	r.summary.Starts = largest.Starts
+	if r.opts.K == nil {
 		r.summary.Choice = &Choice{Rule: string(largest.Rule), Signals: append([]float64{}, largest.Signals...)}
 		if largest.K > 1 {
-			r.summary.Choice.SavedNats = largest.Saving
-		} else if largest.Rule == search.ByShape {
-			r.note(subject + " is one community: it is too small, or too near a tree, for any part to be denser than chance. Give k to divide it anyway.")
-		} else {
-			r.note(subject + " is one community: its edges show no more structure than those of a random graph with the same degrees. Give k to divide it anyway.")
+			r.summary.Choice.SavedNats = objective.Saving(largest.level.Groups(largest.inner, largest.volume, largest.size))
 		}
-	case largest == nil:
-	case largest.Shown > 1:
-		r.note(fmt.Sprintf("%s shows only %d faint communities, so some of its %d may be noise.", subject, largest.Shown, largest.K))
-	case largest.Shown == 1:
-		r.note(subject + " shows no more structure than a random graph with the same degrees, so its communities may be noise.")
+	}
+	const likeRandom = "no more structure than a random graph with the same degrees"
+	switch {
+	case largest.Regime == detect.Noise && largest.K == 1:
+		r.note(subject + " is one community: it shows " + likeRandom + ". Give k to divide it anyway.")
+	case largest.Regime == detect.Noise:
+		r.note(subject + " shows " + likeRandom + ", so its communities may be noise.")
+	case largest.Shown > 0:
+		r.note(fmt.Sprintf("%s shows only %d communities, so the divisions that make up %d may be noise. Leave k out to have it chosen.",
+			subject, largest.Shown, largest.K))
 	}
 }

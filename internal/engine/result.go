@@ -26,6 +26,17 @@ type Result struct {
 	Model       Model
 	Embedding   *Embedding // nil unless it was asked for
 	NextNumber  int32      // above every community number that this result's chain has used
+	// Levels run from the coarsest to the finest, if they were asked for. Labels and Communities are one of them.
+	Levels []Level
+	// Fingerprint tells a later run whether it has the same graph and options.
+	Fingerprint uint64
+}
+
+// A Level divides the communities of the one before. One that it leaves whole keeps its number,
+// and no number means two different communities.
+type Level struct {
+	Labels      []int32     // by node
+	Communities []Community // ascending by number
 }
 
 // A Summary is what a job shows of its result.
@@ -43,7 +54,10 @@ type Summary struct {
 	Split       *SplitReport `json:"split,omitempty"`
 	Changes     *Changes     `json:"changes,omitempty"`
 	Notes       []string     `json:"notes"`
-	// Weighting says what was done to the weights: none, raw, sqrt, log or distance.
+	// Level is that of Labels, and Levels counts the communities on each, if levels were asked for.
+	Level  *int  `json:"level,omitempty"`
+	Levels []int `json:"levels,omitempty"`
+	// Weighting says what was done to the weights: none, raw, tempered, log or distance.
 	Weighting string `json:"weighting,omitempty"`
 	// Faint says that the labels are each node's likeliest community, which need not be connected.
 	Faint bool `json:"faint,omitempty"`
@@ -56,7 +70,7 @@ const MaxListed = 1000
 
 // A Choice is the evidence for a k that the engine chose, from the largest component.
 type Choice struct {
-	// Rule is a search.Rule.
+	// Rule is a detect.Rule.
 	Rule string `json:"rule"`
 	// Signals are the eigenvalues that stand above noise, in units of the largest that noise would give.
 	// Each stands for one more community.
@@ -89,8 +103,13 @@ type Embedding struct {
 func (r *Result) Bytes() int64 {
 	const communityBytes, fixedBytes = 176, 1024
 	values := len(r.Labels) + len(r.Confidence) + len(r.Model.PerEdge) + len(r.Model.PerDegree)
+	communities := len(r.Communities)
+	for _, each := range r.Levels {
+		values += len(each.Labels)
+		communities += len(each.Communities)
+	}
 	if r.Embedding != nil {
 		values += len(r.Embedding.Coordinates)
 	}
-	return 4*int64(values) + communityBytes*int64(len(r.Communities)) + fixedBytes
+	return 4*int64(values) + communityBytes*int64(communities) + fixedBytes
 }

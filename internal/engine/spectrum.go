@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/eigencut/eigencut/internal/engine/belief"
+	"github.com/eigencut/eigencut/internal/engine/detect"
 	"github.com/eigencut/eigencut/internal/engine/eigen"
 	"github.com/eigencut/eigencut/internal/engine/kernel"
+	"github.com/eigencut/eigencut/internal/engine/level"
 	"github.com/eigencut/eigencut/internal/engine/parallel"
-	"github.com/eigencut/eigencut/internal/engine/refine"
-	"github.com/eigencut/eigencut/internal/engine/search"
+	"github.com/eigencut/eigencut/internal/engine/seed"
 )
 
 // tau is the degree correction, in the graph's own unit.
@@ -54,28 +56,29 @@ func passesFor(matrix *kernel.Sparse, count int, work float64, least int) int {
 	return min(max(int(work/pass), least), most)
 }
 
-// plain is the textbook method on one component: k eigenvectors, then k-means, then refinement if asked for.
-func (r *run) plain(team *parallel.Team, component int, net *refine.Network, k int, want search.Request) refine.Fit {
+// textbook is the textbook method on one component: k eigenvectors, then k-means, then refinement if asked for.
+func (r *run) textbook(team *parallel.Team, component int, l *level.Level, k int, want detect.Request) belief.Posterior {
 	const work, leastPasses, smallEntries = 1e9, 30, 500_000
 	if k == 1 {
-		return search.Whole(net.Len())
+		return detect.Whole(l.Len())
 	}
 	lo, _ := r.rowsOf(component)
-	matrix, unit := r.weighted(team, net.Start, net.Adj, r.g.Start[lo])
+	matrix, unit := r.weighted(team, l.Start, l.Adj, r.g.Start[lo])
 	count, tolerance := min(k, eigen.MaxCount), 1e-3
 	if matrix.Entries() <= smallEntries {
 		tolerance = 2e-5 // a mesh's eigenvalues lie this close
 	}
-	want.Progress(search.Embedding, 0)
+	want.Progress(detect.Surveying, 0)
 	spectrum := eigen.Solve(team, r.operator(matrix, unit), eigen.Request{
 		Count: count, Tolerance: tolerance, MaxPasses: passesFor(matrix, count, work, leastPasses), Seed: want.Seed,
-		Progress: func(share float64) { want.Progress(search.Embedding, share) },
+		Progress: func(share float64) { want.Progress(detect.Surveying, share) },
 	})
-	start := search.Group(team, net, spectrum.Vectors, k, want)
+	want.Progress(detect.Seeding, 0)
+	start := seed.Seeder{Team: team, Level: l, Seed: want.Seed}.KMeans(spectrum.Vectors, nil, k, max(1, min(seed.ThoroughTries, 256/k)))
 	if !*r.opts.Refine {
-		return refine.Fit{Partition: start, Converged: spectrum.Converged}
+		return belief.Posterior{Partition: start, Converged: spectrum.Converged}
 	}
-	return search.Improve(team, net, start, want).Fit
+	return detect.Improve(team, l, start, want)
 }
 
 // dimensions is how many eigenvectors an embedding of k communities has, if the graph has that many.

@@ -141,12 +141,8 @@ func (b *Batch) dropNonEdges(tally *Tally) {
 	b.Ends = ends[:2*kept]
 }
 
-// Nodes of one degree are listed in steps of scatter, each round starting scatterTurn further on. Nodes
-// with close numbers are often neighbors,
-// and neighbors whose labels are updated in one batch can swap them for ever.
-const scatter, scatterTurn = 37, 14
-
-// descending lists the indices of counts, largest count first.
+// descending lists the indices of counts, largest count first. Equal ones keep their order, and so
+// whatever locality the input has.
 func descending(counts []uint32) []int32 {
 	// Counts beyond the number of nodes come from repeated rows, and need no order among themselves.
 	most := uint32(0)
@@ -162,12 +158,10 @@ func descending(counts []uint32) []int32 {
 		next[i+1] += next[i]
 	}
 	order := make([]int32, len(counts))
-	for turn := range scatter {
-		for i := turn * scatterTurn % scatter; i < len(counts); i += scatter {
-			slot := most - min(counts[i], most)
-			order[next[slot]] = int32(i)
-			next[slot]++
-		}
+	for i, count := range counts {
+		slot := most - min(count, most)
+		order[next[slot]] = int32(i)
+		next[slot]++
 	}
 	return order
 }

@@ -19,3 +19,10 @@ func Make[T Number](n int) []T {
 	}
 	return values
 }
+
+// Clone is like Make, with a copy of the values.
+func Clone[T Number](values []T) []T {
+	clone := Make[T](len(values))
+	copy(clone, values)
+	return clone
+}

@@ -81,3 +81,13 @@ func (m *Sparse) Cut(work int) (cuts []int) {
 	}
 	return cuts
 }
+
+// Fill sets all the values to x, at the speed of a copy.
+func Fill[T int32 | float32](values []T, x T) {
+	if len(values) > 0 {
+		values[0] = x
+	}
+	for done := 1; done < len(values); done *= 2 {
+		copy(values[done:], values[:done])
+	}
+}

@@ -187,4 +187,6 @@ func (t *Team) Each(n, grain int, body func(alone *Team, i int)) {
 			return nil
 		})
 	})
+	// A call that was abandoned has left its results unset.
+	t.Check()
 }

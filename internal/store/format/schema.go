@@ -103,6 +103,7 @@ func resultFields(r *engine.Result) codec.Fields {
 		"model":       fittedModelFields(&r.Model),
 		"embedding":   codec.Optional(&r.Embedding, embeddingFields),
 		"next_number": &r.NextNumber,
+		"fingerprint": &r.Fingerprint,
 	}
 }
 
@@ -125,10 +126,11 @@ func fittedModelFields(m *engine.Model) codec.Fields {
 		"per_degree":         codec.Array(&m.PerDegree),
 		"typical_per_degree": &m.TypicalPerDegree,
 		"scale": codec.Fields{
-			"heaviest": &m.Scale.Heaviest,
-			"power":    &m.Scale.Power,
-			"top":      &m.Scale.Top,
-			"mean":     &m.Scale.Mean,
+			"heaviest":  &m.Scale.Knee,
+			"weighting": &m.Scale.Weighting,
+			"power":     &m.Scale.Power,
+			"top":       &m.Scale.Top,
+			"mean":      &m.Scale.Mean,
 		},
 	}
 }

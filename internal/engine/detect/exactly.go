@@ -1,0 +1,179 @@
+package detect
+
+import (
+	"iter"
+	"math"
+	"slices"
+
+	"github.com/eigencut/eigencut/internal/engine/belief"
+	"github.com/eigencut/eigencut/internal/engine/improve"
+	"github.com/eigencut/eigencut/internal/engine/kernel"
+	"github.com/eigencut/eigencut/internal/engine/level"
+	"github.com/eigencut/eigencut/internal/engine/objective"
+	"github.com/eigencut/eigencut/internal/engine/tuning"
+)
+
+// exactly makes k communities, given those that the graph shows by itself.
+func (d *detector) exactly(k int, natural candidate) candidate {
+	isWeak := natural.regime == Noise || natural.regime == Faint
+	// Below this mean degree, eigenvectors gather on a few branches.
+	const treeDegree = 2.5
+	var found candidate
+	switch {
+	case natural.K == k && natural.regime != General:
+		return natural
+	case isWeak && k <= kernel.MaxWidth && float64(d.level.Entries()) > treeDegree*float64(d.level.Len()) && d.level.Len() > 200:
+		// Just under the noise edge, the leading eigenvectors may still lean toward communities.
+		d.begin("eigenvectors")
+		spectrum := d.seeder.Eigenvectors(k-1, 3e-3, min(max(tuning.Budget/d.level.Entries(), 30), 300))
+		found = candidate{Partition: d.seeder.Diffusion(spectrum, k-1, 0, k, 4)}
+	case natural.regime == Planted && natural.K < k && !d.affords(16*tuning.StartPasses):
+		found = candidate{Partition: natural.Clone()}
+		improve.DivideTo(d.team, d.level, &found.Partition, k)
+	default:
+		found = d.bestStart(k, natural)
+	}
+	found.regime, found.objective = General, natural.objective
+	if isWeak {
+		found.regime = natural.regime
+	}
+	if natural.regime != General && natural.K < k {
+		found.shown = natural.K
+	}
+	return found
+}
+
+// bestStart makes several starts, refines each a little, and returns the likeliest.
+func (d *detector) bestStart(k int, natural candidate) candidate {
+	var best, cleanest candidate
+	mostLikely, leastCut := math.Inf(-1), math.Inf(1)
+	sizePrior := 0.0
+	if natural.regime != Noise {
+		sizePrior = objective.SizePrior(d.level.Outline(d.team, natural.Partition))
+	}
+	for p := range d.startsFor(k, natural) {
+		c := d.candidate(d.refineStart(p, natural.regime), General, "")
+		likelihood := objective.LogLikelihood(c.groups)
+		if k <= kernel.MaxWidth {
+			likelihood = objective.MatrixLogLikelihood(c.groups) // the model that will polish it
+		}
+		// Where the edges say less than the labels cost, their full cost would favor one large community.
+		likelihood -= sizePrior * objective.Cost(c.groups)
+		if likelihood > mostLikely || best.K == 0 {
+			best, mostLikely = c, likelihood
+		}
+		if cut := objective.NormalizedCut(c.groups); cut < leastCut && isBalanced(c.groups) {
+			cleanest, leastCut = c, cut
+		}
+	}
+	// The block model likes compact communities, and would cut across two long ones that barely touch.
+	if tuning.ClearCut*leastCut < objective.NormalizedCut(best.groups) {
+		return cleanest
+	}
+	return best
+}
+
+// isBalanced reports whether no group is a mere fragment of its share of the nodes.
+func isBalanced(groups *level.Level) bool {
+	return isSizeable(groups.Totals, slices.Min(groups.Sizes), groups.Len())
+}
+
+func isSizeable(totals *level.Totals, size int32, k int) bool {
+	return float64(size)*float64(k) >= tuning.FragmentShare*float64(totals.Nodes)
+}
+
+// refineStart tells more of where a start leads than the start does.
+func (d *detector) refineStart(p level.Partition, regime Regime) level.Partition {
+	k := p.K
+	if d.affords(tuning.StartPasses) && !d.isDense() && regime != Noise {
+		want := d.beliefRequest()
+		want.Sweeps = int(tuning.StartSweeps)
+		return belief.Propagate(d.team, d.level, p, want).Partition
+	}
+	start := p.Clone()
+	improve.NewMover(d.team, d.level, p).Settle(2, tuning.FewMoves)
+	p.Restore(start, func(int) {})
+	improve.DivideTo(d.team, d.level, &p, k)
+	return p
+}
+
+// startsFor yields partitions into k communities, as many as the budget allows.
+func (d *detector) startsFor(k int, natural candidate) iter.Seq[level.Partition] {
+	merged := func(p level.Partition) level.Partition {
+		d.mergeTo(&p, k, 2)
+		return p
+	}
+	return func(yield func(level.Partition) bool) {
+		if natural.K >= k {
+			yield(merged(natural.Clone()))
+		}
+		d.begin("resolution")
+		fine := d.smallGroups(k)
+		yield(d.byResolution(fine, k))
+		if k > tuning.MostVectors {
+			return
+		}
+		d.begin("eigenvectors")
+		if fine.K > k {
+			yield(d.seeder.CutGroups(fine.Partition, fine.groups, k))
+		}
+		// Finer cuts fall on the bottlenecks too, and merging them keeps the narrowest.
+		if finer := tuning.SpareGroups * k; finer <= min(tuning.MostVectors, fine.K/2) {
+			yield(merged(d.seeder.CutGroups(fine.Partition, fine.groups, finer)))
+		}
+		if !d.affords(tuning.StartPasses) {
+			return
+		}
+		count := min(tuning.SpareGroups*(k+1), tuning.MostVectors)
+		spectrum := d.seeder.Eigenvectors(count, 0.02, tuning.StartPasses/4)
+		if k <= kernel.MaxWidth {
+			yield(d.seeder.Diffusion(spectrum, k, 1, k, 4))
+		}
+		yield(merged(d.seeder.Diffusion(spectrum, count, 2, 4*k, 1)))
+		yield(merged(d.seeder.Diffusion(spectrum, count, 2, 12*k, 1)))
+	}
+}
+
+// smallGroups returns a partition of high modularity with some times more groups than k.
+func (d *detector) smallGroups(k int) candidate {
+	groups := float64(min(max(tuning.ManyCommunities, 4*k), d.level.Len()/3))
+	// Modularity at this resolution is the likelihood of that many groups, half of whose edges stay inside.
+	resolution := objective.Resolution(groups/2, 0.5)
+	p := d.multilevel(objective.Modularity(resolution, d.level.Totals.Volume)).Run(d.level)
+	return d.candidate(p, General, "")
+}
+
+// byResolution bisects for the resolution at which the small groups form k sizeable communities,
+// and merges the rest into those.
+func (d *detector) byResolution(fine candidate, k int) level.Partition {
+	const steps = 7
+	volume := d.level.Totals.Volume
+	best, bestResolution := level.Singletons(fine.K), float64(k)
+	low, high := math.Log(tuning.LeastContrast), math.Log(4*float64(k))
+	for range steps {
+		resolution := math.Exp((low + high) / 2)
+		p := d.multilevel(objective.Modularity(resolution, volume)).Run(fine.groups)
+		_, sizes := fine.groups.Masses(p)
+		count := 0
+		for _, size := range sizes {
+			if isSizeable(d.level.Totals, int32(size), k) {
+				count++
+			}
+		}
+		if count < k {
+			low = math.Log(resolution)
+			continue
+		}
+		best, bestResolution, high = p, resolution, math.Log(resolution)
+		if count == k {
+			break
+		}
+	}
+	goal := objective.Modularity(bestResolution, volume)
+	improve.MergeTo(d.team, fine.groups.Contract(d.team, best), &best, objective.ByPotts(goal), k)
+	p := fine.Clone()
+	p.Project(best)
+	d.multilevel(goal).Refine(d.level, &p, nil, 0)
+	improve.DivideTo(d.team, d.level, &p, k)
+	return p
+}

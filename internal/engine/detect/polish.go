@@ -1,0 +1,162 @@
+package detect
+
+import (
+	"math"
+	"slices"
+
+	"github.com/eigencut/eigencut/internal/engine/belief"
+	"github.com/eigencut/eigencut/internal/engine/improve"
+	"github.com/eigencut/eigencut/internal/engine/kernel"
+	"github.com/eigencut/eigencut/internal/engine/level"
+	"github.com/eigencut/eigencut/internal/engine/objective"
+	"github.com/eigencut/eigencut/internal/engine/parallel"
+	"github.com/eigencut/eigencut/internal/engine/tuning"
+)
+
+// Whole puts every node in one community.
+func Whole(nodes int) belief.Posterior {
+	return belief.Posterior{Partition: level.Whole(nodes), Confidence: slices.Repeat([]float32{1}, nodes), Converged: true}
+}
+
+// polish gives a candidate its final labels and their confidence, in the way that suits its regime.
+func (d *detector) polish(c candidate) belief.Posterior {
+	if c.K == 1 {
+		return Whole(d.level.Len())
+	}
+	d.Progress(Polishing, 0)
+	var found belief.Posterior
+	switch {
+	case d.Unchanged && (c.regime == Faint || c.regime == Planted):
+		want := d.beliefRequest()
+		want.Faint, want.Incumbent, want.Fixed = c.regime == Faint, c.Labels, true
+		return belief.Propagate(d.team, d.level, c.Partition, want)
+	case c.regime == Faint:
+		return d.softBeliefs(c)
+	case c.regime == Noise:
+		found = guess(c.Partition)
+	case c.regime == Planted && !d.isDense():
+		found = d.beliefs(c)
+	case c.rule == ByPrevious:
+		found.Partition = c.Partition
+	default:
+		found = d.smooth(c)
+		// Here the beliefs are too sure, and take some sweeps more than it is worth to converge.
+		found.Confidence = nil
+	}
+	doubt := func(u int) {
+		// A node that had to move has less belief in its new community than it had in the old.
+		if found.Confidence != nil {
+			found.Confidence[u] = min(found.Confidence[u], 1-found.Confidence[u])
+		}
+	}
+	if d.K == 0 {
+		improve.Connect(d.team, d.level, &found.Partition, doubt)
+	} else {
+		improve.Attach(d.team, d.level, found.Partition, doubt)
+	}
+	if found.Confidence == nil {
+		found.Confidence, found.Converged = d.stability(c, found.Partition), true
+	}
+	return found
+}
+
+// beliefRequest asks more of a small graph, where sweeps cost little.
+func (d *detector) beliefRequest() belief.Request {
+	smallness := min(1, max(0.05, 1024*float64(d.level.Entries())/tuning.Budget))
+	return belief.Request{
+		Sweeps: int(tuning.BeliefSweeps / math.Sqrt(math.Sqrt(smallness))), Tolerance: tuning.BeliefTolerance * smallness,
+		KeepAll: d.K > 0, Progress: func(share float64) { d.Progress(Polishing, share) },
+	}
+}
+
+// beliefs settles the nodes by greedy moves, and propagates beliefs among those that stay in doubt.
+func (d *detector) beliefs(c candidate) belief.Posterior {
+	mover, start := c.mover, c.Clone()
+	if mover == nil {
+		mover = improve.NewMover(d.team, d.level, c.Partition)
+	}
+	mover.Settle(4, 2*tuning.FewMoves)
+	if d.K > 0 {
+		mover.Restore(start, func(u int) { mover.Lead[u] = 0 })
+	}
+	mover.Compact()
+	want := d.beliefRequest()
+	want.Lead = mover.Lead
+	if c.rule == ByPrevious && mover.K == start.K {
+		want.Incumbent = start.Labels
+	}
+	return belief.Propagate(d.team, d.level, mover.Partition, want)
+}
+
+// smooth serves where the block model holds only roughly. A few sweeps of beliefs draw the borders better than
+// modularity does.
+func (d *detector) smooth(c candidate) belief.Posterior {
+	want := d.beliefRequest()
+	want.Sweeps = tuning.SmoothingSweeps
+	if c.isRough {
+		// Only the nodes near a border take part: those whose lead is within the deviation of their weight.
+		want.Lead = d.multilevel(c.objective).Refine(d.level, &c.Partition, nil, 0)
+		border := float32(tuning.SettledLead / tuning.BorderLead)
+		for u, weight := range want.Lead {
+			want.Lead[u] = weight * border / float32(math.Sqrt(float64(d.level.Degree[u])))
+		}
+	}
+	if c.K == 1 || d.isDense() {
+		return belief.Posterior{Partition: c.Partition}
+	}
+	return belief.Propagate(d.team, d.level, c.Partition, want)
+}
+
+// isDense reports whether single edges say more than the couplings of belief propagation can hold.
+func (d *detector) isDense() bool {
+	return d.level.Totals.InverseDispersion >= tuning.DenseInverseDispersion
+}
+
+// softBeliefs propagates beliefs from a start that is wrong about as often as it is right.
+func (d *detector) softBeliefs(c candidate) belief.Posterior {
+	d.spectrum = nil // the beliefs need its memory
+	want := d.beliefRequest()
+	want.Faint, want.Symmetric = true, c.shown > 0
+	if want.Symmetric || c.rule == ByPrevious {
+		// Beliefs that have faded to even odds know less than the start did.
+		want.Incumbent = c.Labels
+	}
+	found := belief.Propagate(d.team, d.level, c.Partition, want)
+	if c.rule != ByLinkage || d.K > 0 {
+		return found
+	}
+	// Beliefs can bring out the excess edges between pieces that were left apart.
+	before := found.K
+	improve.Merge(d.team, d.level.Contract(d.team, found.Partition), &found.Partition, objective.ByExcessEdges, 2)
+	if found.K < before {
+		return belief.Propagate(d.team, d.level, found.Partition, want)
+	}
+	return found
+}
+
+// guess trusts each label no more than its share of the nodes.
+func guess(p level.Partition) belief.Posterior {
+	found := belief.Posterior{Partition: p, Confidence: make([]float32, len(p.Labels)), Converged: true}
+	sizes := p.Sizes()
+	for u, label := range p.Labels {
+		found.Confidence[u] = float32(sizes[label]) / float32(len(p.Labels))
+	}
+	return found
+}
+
+// Improve polishes a start that another method made, and that uses all its labels.
+func Improve(team *parallel.Team, l *level.Level, start level.Partition, want Request) belief.Posterior {
+	want.K = start.K
+	d, c := newDetector(team, l, want), candidate{Partition: start, regime: Planted}
+	if start.K == 1 {
+		return Whole(l.Len())
+	}
+	// Where the start does not pay, the survey tells how many of its communities are more than noise.
+	if start.K <= kernel.MaxWidth && d.doesNotPay(start) && !d.affordsRewiring() {
+		if shown := d.survey().Signals + 1; shown < start.K {
+			c.shown = shown
+		}
+		return d.softBeliefs(c)
+	}
+	return d.beliefs(c)
+}

@@ -1,0 +1,38 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/eigencut/eigencut/internal/engine/belief"
+	"github.com/eigencut/eigencut/internal/engine/detect"
+	"github.com/eigencut/eigencut/internal/engine/improve"
+	"github.com/eigencut/eigencut/internal/engine/level"
+	"github.com/eigencut/eigencut/internal/engine/objective"
+)
+
+// potts is the methods modularity and cpm. They take the graph whole, and divide noise too.
+func (r *run) potts() *labeling {
+	l := r.level(r.team, 0, r.g.Connected())
+	goal := objective.Modularity(*r.opts.Resolution, l.Totals.Volume)
+	if r.opts.Method == CPM {
+		goal = objective.CPM(*r.opts.Resolution * r.weights.unit)
+	}
+	r.recall([]int32{0, int32(l.Len())})
+	r.progress.advance(StageCluster, 0)
+	cold := func() (level.Partition, objective.Potts) {
+		return improve.Multilevel{Team: r.team, Objective: goal, Seed: r.opts.Seed}.Run(l), goal
+	}
+	var p level.Partition
+	switch {
+	case r.previous == nil:
+		p, _ = cold()
+	case r.unchanged:
+		p = level.Partition{Labels: r.previous[:l.Len()], K: int(slices.Max(r.previous)) + 1}
+	default:
+		p = detect.Steady{Team: r.team, Level: l, Objective: goal, Previous: r.previous[:l.Len()], Seed: r.opts.Seed, Share: 1}.Run(cold)
+	}
+	p = l.Pieces(r.team, p)
+	found := r.newLabeling()
+	found.add(0, newPart(r.team, l, detect.Answer{Posterior: belief.Posterior{Partition: p}}))
+	return found
+}

@@ -1,0 +1,199 @@
+package engine
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/eigencut/eigencut/internal/engine/graph"
+	"github.com/eigencut/eigencut/internal/engine/huge"
+	"github.com/eigencut/eigencut/internal/engine/kernel"
+	"github.com/eigencut/eigencut/internal/engine/parallel"
+	"github.com/eigencut/eigencut/internal/engine/tuning"
+)
+
+// A WeightScale turns a weight into evidence: the number of unweighted edges that it stands for.
+// A heavier weight never gives less, unless the weights are distances. The zero WeightScale gives every edge 1.
+type WeightScale struct {
+	// Weighting is LogWeights or DistanceWeights, or else empty for a power.
+	Weighting Weighting
+	// Knee is the weight whose evidence is Top. Below it, evidence goes as the weight to the Power.
+	// Above it, evidence grows only as the logarithm. For distances, it is their mean.
+	Knee, Power, Top float64
+	Mean             float64 // the evidence of an average edge
+}
+
+// Evidence takes 0 for an unknown weight.
+func (s WeightScale) Evidence(weight float64) float64 {
+	switch {
+	case s.Knee == 0:
+		return 1
+	case weight == 0:
+		return s.Mean
+	}
+	return s.Top * float64(s.shape(weight))
+}
+
+// shape is the evidence in units of Top. Its floor keeps every degree positive, and its square a normal float32.
+func (s *WeightScale) shape(weight float64) float32 {
+	const floor = -50 // as a power of 2
+	switch ratio := weight / s.Knee; {
+	case s.Weighting == LogWeights:
+		return float32(max(math.Log1p(weight)/math.Log1p(s.Knee), 0x1p-50))
+	case s.Weighting == DistanceWeights:
+		return kernel.Exp2(float32(max(-ratio/math.Ln2, floor)))
+	case ratio > 1:
+		return float32(1 + s.Power*(math.Log(weight)-math.Log(s.Knee)))
+	case s.Power == 1:
+		return float32(max(ratio, 0x1p-50))
+	default:
+		fraction, exponent := math.Frexp(max(ratio, math.SmallestNonzeroFloat64))
+		return kernel.Exp2(max(float32(s.Power)*(float32(exponent)+kernel.Log2(float32(fraction))), floor))
+	}
+}
+
+// A weighting is a graph's weights as the methods read them.
+type weighting struct {
+	scale    WeightScale
+	evidence []float32 // beside the graph's Adj; nil makes every edge 1
+	volume   float64   // its sum
+	unit     float64   // the evidence for a transformed weight of 1
+	name     string    // of what was done
+}
+
+// weigh transforms the weights, and scales them so that their variance equals their mean, as that of counts does.
+func weigh(team *parallel.Team, g *graph.Graph, opts Options) weighting {
+	w := weighting{volume: float64(len(g.Adj)), unit: 1, name: string(NoWeights)}
+	if g.Weights == nil || opts.Weighting == NoWeights {
+		if opts.Method == Regularized && opts.Weighting == AutoWeights {
+			w.muteHubs(g)
+		}
+		return w
+	}
+	w.scale, w.name = WeightScale{Knee: slices.Max(g.Weights), Power: 1}, string(opts.Weighting)
+	atTop := w.scale.Knee // the transformed weight whose evidence is Top
+	switch opts.Weighting {
+	case AutoWeights:
+		if w.scale.temper(team, g); w.scale.Power == 1 && w.scale.Knee == atTop {
+			w.name = string(RawWeights)
+		} else {
+			w.name = "tempered"
+		}
+		atTop = math.Pow(w.scale.Knee, w.scale.Power)
+	case LogWeights:
+		w.scale.Weighting, atTop = LogWeights, math.Log1p(atTop)
+	case DistanceWeights:
+		w.scale.Weighting, w.scale.Knee, atTop = DistanceWeights, floats.Sum(g.Weights)/float64(len(g.Weights)), 1
+	case RawWeights, NoWeights:
+	}
+
+	const grain = 1 << 15
+	w.evidence = huge.Make[float32](len(g.Weights))
+	sums, squares := make([]float64, parallel.Chunks(len(g.Weights), grain)), make([]float64, parallel.Chunks(len(g.Weights), grain))
+	team.For(len(g.Weights), grain, func(_, lo, hi int) {
+		var sum, square float64
+		for at := lo; at < hi; at++ {
+			x := w.scale.shape(g.Weights[at])
+			w.evidence[at] = x
+			sum += float64(x)
+			square += float64(x) * float64(x)
+		}
+		sums[lo/grain], squares[lo/grain] = sum, square
+	})
+	w.scale.Top = floats.Sum(sums) / floats.Sum(squares)
+	w.volume, w.unit = w.scale.Top*floats.Sum(sums), w.scale.Top/atTop
+	w.scale.Mean = w.volume / float64(len(g.Weights))
+	top := float32(w.scale.Top)
+	team.For(len(g.Weights), grain, func(_, lo, hi int) {
+		for at := lo; at < hi; at++ {
+			w.evidence[at] *= top
+		}
+	})
+	return w
+}
+
+// temper takes the heaviest weight as the Knee. It moves that below the heaviest hundredth of the weights, and
+// chooses the largest Power at which a few heavy edges do not outweigh the rest. Both change smoothly with the data.
+func (s *WeightScale) temper(team *parallel.Team, g *graph.Graph) {
+	// Bin i counts the weights about 2^(−i/perOctave) times the heaviest.
+	const shift, perOctave, bins = 48, 16, 16 * 1024
+	histograms := make([][]float64, team.Size())
+	team.For(len(g.Weights), 1<<15, func(worker, lo, hi int) {
+		counts := histograms[worker]
+		for _, weight := range g.Weights[lo:hi] {
+			// Round ratios are common, and would lie on the bins' edges, where a change of unit could tip them.
+			const offEdge = 1.0137035999
+			bin := min(bins, int(math.Float64bits(offEdge)>>shift)-int(math.Float64bits(weight/s.Knee*offEdge)>>shift))
+			if bin >= len(counts) {
+				counts = append(counts, make([]float64, bin+1-len(counts))...)
+			}
+			counts[bin]++
+		}
+		histograms[worker] = counts
+	})
+	slices.SortFunc(histograms, func(a, b []float64) int { return len(b) - len(a) })
+	counts := histograms[0]
+	for _, other := range histograms[1:] {
+		floats.Add(counts[:len(other)], other)
+	}
+	total, knee := float64(len(g.Weights)), 0
+	for ; counts[knee] < tuning.OutlierShare*total; knee++ {
+		counts[knee+1] += counts[knee]
+	}
+	if knee > 0 {
+		s.Knee *= math.Float64frombits(math.Float64bits(1) - uint64(knee-1)<<shift)
+	}
+	// Evenness is (Σw)²/(m·Σw²): the share of the m edges that still count (Kish's effective sample size).
+	evenness := func(power float64) float64 {
+		var sum, squares float64
+		value, step := 1.0, math.Exp2(-power/perOctave)
+		for _, count := range counts[knee:] {
+			sum += count * value
+			squares += count * value * value
+			value *= step
+		}
+		return sum * sum / (total * squares)
+	}
+	if least := tuning.Evenness; evenness(1) < least {
+		s.Power = 0.5
+		for step := 0.25; step > 1e-3; step /= 2 {
+			s.Power += math.Copysign(step, evenness(s.Power)-least)
+		}
+	}
+	// The denser the graph, the less its edges say without their weights.
+	nodes := float64(g.Connected())
+	s.Power += (1 - s.Power) * total / (nodes * (nodes - 1))
+}
+
+// muteHubs takes the evidence from the edges of nodes that touch nearly everything in a sparse graph.
+// They say nothing, but would draw every node toward the hub's own community.
+func (w *weighting) muteHubs(g *graph.Graph) {
+	const muted = 1.0 / 4096
+	nodes, entries, hubs := float64(g.ComponentStart[1]), g.Start[g.ComponentStart[1]], 0 // the hubs come first
+	for hubs < int(nodes) && float64(len(g.Neighbors(hubs))) >= tuning.HubReach*nodes {
+		hubs++
+	}
+	// In a star, there would be nothing left.
+	rest := float64(entries - 2*g.Start[hubs])
+	if hubs == 0 || rest < nodes || rest > (1-tuning.HubReach)/2*nodes*nodes {
+		return
+	}
+	w.evidence = huge.Make[float32](len(g.Adj))
+	for at, v := range g.Adj {
+		w.evidence[at] = 1
+		if int(v) < hubs || int64(at) < g.Start[hubs] {
+			w.evidence[at] = muted
+			w.volume -= 1 - muted
+		}
+	}
+}
+
+// noteWeights says what was done to the weights, where the user did not ask for it.
+func (r *run) noteWeights() {
+	r.summary.Weighting = r.weights.name
+	if r.g.Weights == nil && !slices.Contains([]Weighting{AutoWeights, RawWeights, NoWeights}, r.opts.Weighting) {
+		r.note(fmt.Sprintf("The graph has no weights, so weighting=%s changes nothing.", r.opts.Weighting))
+	}
+}
