@@ -14,8 +14,15 @@ const centralNodes = 5
 
 // A census is what the rows of one community add up to.
 type census struct {
-	size, firstNode        int32
-	inner, cut, confidence float64 // inner is twice the weight inside
+	ranking
+	firstNode              int32
+	inner, cut, confidence float64     // inner is twice the weight inside
+	sides                  *[2]ranking // nil unless the graph has two
+}
+
+// A ranking counts some rows, and lists the most central.
+type ranking struct {
+	size int32
 	// central descends. The rows with the most weight inside come first, and of equal ones the earliest.
 	central [centralNodes]member
 }
@@ -52,9 +59,12 @@ func takeCensus[L int8 | int32](r *run, found *labeling, labels []L) []census {
 			if found.confidence != nil {
 				confidence = float64(found.confidence[u])
 			}
-			inner, cut := sides(g, labels, u)
-			c.rank(member{g.Node[u], inner}, c.size)
-			c.add(1, g.Node[u], inner, cut, confidence)
+			inner, cut := innerAndCut(g, labels, u)
+			c.add(g.Node[u], inner, cut, confidence)
+			c.rank(member{g.Node[u], inner})
+			if r.opts.Sides != nil {
+				c.side(r.opts.Sides.Right[g.Node[u]]).rank(member{g.Node[u], inner})
+			}
 		}
 		parts[lo/grain] = part
 	})
@@ -62,26 +72,56 @@ func takeCensus[L int8 | int32](r *run, found *labeling, labels []L) []census {
 	for _, part := range parts[1:] {
 		for label := range part {
 			if c, other := &all[label], &part[label]; other.size > 0 {
-				for i := range min(other.size, centralNodes) {
-					c.rank(other.central[i], c.size+i)
+				c.add(other.firstNode, other.inner, other.cut, other.confidence)
+				c.join(&other.ranking)
+				if other.sides != nil {
+					c.side(false).join(other.side(false))
+					c.side(true).join(other.side(true))
 				}
-				c.add(other.size, other.firstNode, other.inner, other.cut, other.confidence)
 			}
 		}
 	}
 	return all
 }
 
-func (c *census) add(size, firstNode int32, inner, cut, confidence float64) {
+func (c *census) add(firstNode int32, inner, cut, confidence float64) {
 	if c.size == 0 || firstNode < c.firstNode {
 		c.firstNode = firstNode
 	}
-	c.size, c.inner, c.cut, c.confidence = c.size+size, c.inner+inner, c.cut+cut, c.confidence+confidence
+	c.inner, c.cut, c.confidence = c.inner+inner, c.cut+cut, c.confidence+confidence
 }
 
-// rank lists m if it is among the most central, given how many were ranked before it.
-func (c *census) rank(m member, before int32) {
-	at := min(before, centralNodes)
+func (c *census) side(isRight bool) *ranking {
+	if c.sides == nil {
+		c.sides = new([2]ranking)
+	}
+	if isRight {
+		return &c.sides[1]
+	}
+	return &c.sides[0]
+}
+
+// join takes in the ranking of later rows.
+func (c *ranking) join(other *ranking) {
+	listed := min(other.size, centralNodes)
+	for _, m := range other.central[:listed] {
+		c.rank(m)
+	}
+	c.size += other.size - listed
+}
+
+func (c *ranking) centralNodes() []int32 {
+	nodes := make([]int32, min(c.size, centralNodes))
+	for i := range nodes {
+		nodes[i] = c.central[i].node
+	}
+	return nodes
+}
+
+// rank counts m, and lists it if it is among the most central.
+func (c *ranking) rank(m member) {
+	at := min(c.size, centralNodes)
+	c.size++
 	for ; at > 0 && m.inner > c.central[at-1].inner; at-- {
 		if at < centralNodes {
 			c.central[at] = c.central[at-1]
@@ -92,8 +132,8 @@ func (c *census) rank(m member, before int32) {
 	}
 }
 
-// sides divides row u's weight between its own community and the others.
-func sides[L int8 | int32](g *graph.Graph, labels []L, u int) (inner, cut float64) {
+// innerAndCut divides row u's weight between its own community and the others.
+func innerAndCut[L int8 | int32](g *graph.Graph, labels []L, u int) (inner, cut float64) {
 	own, neighbors := labels[u], g.Neighbors(u)
 	if g.Weights == nil {
 		same := kernel.CountLabel(labels, neighbors, own)
@@ -113,7 +153,7 @@ func sides[L int8 | int32](g *graph.Graph, labels []L, u int) (inner, cut float6
 func (c *census) community(number int32, graphVolume float64, hasConfidence bool) Community {
 	out := Community{
 		Number: number, Size: int(c.size), Volume: c.inner + c.cut, InnerWeight: c.inner / 2, CutWeight: c.cut,
-		Central: make([]int32, min(c.size, centralNodes)),
+		Central: c.centralNodes(),
 	}
 	if c.cut > 0 {
 		out.Conductance = c.cut / max(min(out.Volume, graphVolume-out.Volume), c.cut)
@@ -121,8 +161,9 @@ func (c *census) community(number int32, graphVolume float64, hasConfidence bool
 	if hasConfidence {
 		out.MeanConfidence = new(c.confidence / float64(c.size))
 	}
-	for i := range out.Central {
-		out.Central[i] = c.central[i].node
+	if c.sides != nil {
+		out.Left = &Side{Size: int(c.sides[0].size), Central: c.sides[0].centralNodes()}
+		out.Right = &Side{Size: int(c.sides[1].size), Central: c.sides[1].centralNodes()}
 	}
 	return out
 }

@@ -71,6 +71,19 @@ type Options struct {
 	Overlap bool `json:"overlap,omitempty"`
 
 	Previous *Previous `json:"-"`
+	Sides    *Sides    `json:"-"` // nil unless the graph has two
+	Arcs     *Arcs     `json:"-"` // nil unless the graph is directed
+}
+
+// Sides divides the nodes in two, so that every edge has an end on each.
+type Sides struct {
+	Right []bool // by node
+}
+
+// Arcs gives the edges their directions.
+type Arcs struct {
+	// Sent lies beside the graph's Adj: the weight of the arc to that neighbor, or 0 if there is only the reverse.
+	Sent []float64
 }
 
 // An OptionError reports options that no graph could satisfy.
@@ -126,6 +139,9 @@ func (o Options) WithDefaults() (Options, error) {
 			o.Weighting = RawWeights
 		}
 	}
+	if detail := o.directedConflict(); detail != "" {
+		return o, &OptionError{detail}
+	}
 	if detail := o.pottsConflict(); detail != "" {
 		return o, &OptionError{detail}
 	}
@@ -137,6 +153,32 @@ func (o Options) WithDefaults() (Options, error) {
 	}
 	return o, nil
 }
+
+// directedConflict refuses what would ignore the directions.
+func (o Options) directedConflict() string {
+	const wayOut = ", or read the graph without directed=true"
+	switch {
+	case o.Arcs == nil:
+		return ""
+	case o.Method != Regularized:
+		return fmt.Sprintf("method %s knows no directions: use method regularized", o.Method) + wayOut
+	case !o.searches():
+		return "matrix, tau and refine=false belong to the eigenvectors of an undirected graph: leave them out" + wayOut
+	case o.Resolution != nil:
+		return "resolution sets how dense a community is, and directed groups need not be dense: give k instead" + wayOut
+	case o.Levels || o.MaxSize != nil:
+		return "levels and max_size divide communities into connected parts, and directed groups need not be connected: give k instead" + wayOut
+	case o.Overlap:
+		return "overlap counts a node's edges to each community, and a directed group's members need not be linked: leave it out" + wayOut
+	case o.K != nil && *o.K > MaxDirectedK:
+		return fmt.Sprintf("k is %d, but a directed graph has at most %d groups, since each pair has a rate of its own: give a smaller k",
+			*o.K, MaxDirectedK) + wayOut
+	}
+	return ""
+}
+
+// MaxDirectedK bounds the groups of a directed graph.
+const MaxDirectedK = 256
 
 // isPotts reports whether the method only maximises modularity or the constant Potts model.
 func (o Options) isPotts() bool { return o.Method == Modularity || o.Method == CPM }

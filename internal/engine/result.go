@@ -63,10 +63,16 @@ type Summary struct {
 	Faint bool `json:"faint,omitempty"`
 	// Starts names the kinds of start that ran on the largest component, in order.
 	Starts []string `json:"starts,omitempty"`
+	// Flows[r][s] is the weight of the arcs from community r to s, for the first MaxFlows in the order of Sizes.
+	// It is nil unless the graph is directed.
+	Flows [][]float64 `json:"flows,omitempty"`
 }
 
 // MaxListed bounds the lists in a Summary.
 const MaxListed = 1000
+
+// MaxFlows bounds the rows and columns of Flows.
+const MaxFlows = 64
 
 // A Choice is the evidence for a k that the engine chose, from the largest component.
 type Choice struct {
@@ -91,7 +97,19 @@ type Community struct {
 	MeanConfidence *float64 `json:"mean_confidence,omitempty"`
 	// Central holds up to five nodes, those with the most weight inside the community first.
 	Central []int32 `json:"central"`
+	// Left and Right are nil unless the graph has two sides.
+	Left  *Side `json:"left,omitempty"`
+	Right *Side `json:"right,omitempty"`
 }
+
+// A Side is a community's nodes on one side of the graph.
+type Side struct {
+	Size    int     `json:"size"`
+	Central []int32 `json:"central"` // as in Community
+}
+
+// SidesBytes is the memory that two sides add to a Community.
+const SidesBytes = 112
 
 // An Embedding holds converged spectral coordinates.
 type Embedding struct {
@@ -101,7 +119,7 @@ type Embedding struct {
 
 // Bytes is the memory that the result holds.
 func (r *Result) Bytes() int64 {
-	const communityBytes, fixedBytes = 176, 1024
+	const communityBytes, fixedBytes = 184, 1024
 	values := len(r.Labels) + len(r.Confidence) + len(r.Model.PerEdge) + len(r.Model.PerDegree)
 	communities := len(r.Communities)
 	for _, each := range r.Levels {
@@ -111,5 +129,9 @@ func (r *Result) Bytes() int64 {
 	if r.Embedding != nil {
 		values += len(r.Embedding.Coordinates)
 	}
+	if communities > 0 && r.Communities[0].Left != nil {
+		values += SidesBytes / 4 * communities
+	}
+	values += 2 * len(r.Summary.Flows) * len(r.Summary.Flows)
 	return 4*int64(values) + communityBytes*int64(communities) + fixedBytes
 }
