@@ -35,6 +35,9 @@ paths:
       - $ref: "#/components/parameters/KOption"
       - $ref: "#/components/parameters/MethodOption"
       - $ref: "#/components/parameters/ResolutionOption"
+      - $ref: "#/components/parameters/MaxSizeOption"
+      - $ref: "#/components/parameters/LevelsOption"
+      - $ref: "#/components/parameters/OverlapOption"
       - $ref: "#/components/parameters/WeightingOption"
       - $ref: "#/components/parameters/MatrixOption"
       - $ref: "#/components/parameters/TauOption"
@@ -87,6 +90,10 @@ paths:
       tags: [jobs]
       summary: List jobs, newest first
       parameters:
+        - name: name
+          in: query
+          description: Only the runs of this series.
+          schema: {type: string}
         - name: status
           in: query
           description: Only jobs in this state.
@@ -111,6 +118,9 @@ paths:
         - $ref: "#/components/parameters/KOption"
         - $ref: "#/components/parameters/MethodOption"
         - $ref: "#/components/parameters/ResolutionOption"
+        - $ref: "#/components/parameters/MaxSizeOption"
+        - $ref: "#/components/parameters/LevelsOption"
+        - $ref: "#/components/parameters/OverlapOption"
         - $ref: "#/components/parameters/WeightingOption"
         - $ref: "#/components/parameters/MatrixOption"
         - $ref: "#/components/parameters/TauOption"
@@ -243,6 +253,7 @@ paths:
       - $ref: "#/components/parameters/JobID"
       - $ref: "#/components/parameters/CommunityFilter"
       - $ref: "#/components/parameters/MinConfidenceFilter"
+      - $ref: "#/components/parameters/LevelOption"
       - $ref: "#/components/parameters/EscapeOption"
     get:
       operationId: getLabels
@@ -278,13 +289,36 @@ paths:
       tags: [results]
       summary: Describe each community
       parameters:
+        - $ref: "#/components/parameters/LevelOption"
+        - name: community
+          in: query
+          description: Only these communities.
+          schema: {type: array, items: {type: integer}}
+        - name: parent
+          in: query
+          description: Only the communities inside this one of the level above.
+          schema: {type: integer}
+        - name: min_size
+          in: query
+          description: Only communities with at least this many nodes.
+          schema: {type: integer, minimum: 0}
+        - name: max_size
+          in: query
+          description: Only communities with at most this many nodes.
+          schema: {type: integer, minimum: 1}
+        - name: sort
+          in: query
+          description: |
+            `community` (the default), `size`, `volume`, `inner_weight`, `cut_weight`, `conductance`, `mean_confidence`, or
+            `cut`, which is `cut_weight` over `volume`. A leading `-` puts the largest first.
+          schema: {type: string, example: -size}
         - $ref: "#/components/parameters/RowLimit"
         - $ref: "#/components/parameters/PageCursor"
         - $ref: "#/components/parameters/FormatOption"
         - $ref: "#/components/parameters/EscapeOption"
       responses:
         "200":
-          description: The communities, ascending by number. In CSV, `central` is the most central node alone.
+          description: The communities. In CSV, `central` and `central_labels` hold the most central node alone, and spaces separate `children`.
           headers:
             Eigencut-Note: {$ref: "#/components/headers/Note"}
           content:
@@ -302,6 +336,7 @@ paths:
       - $ref: "#/components/parameters/JobID"
       - $ref: "#/components/parameters/CommunityFilter"
       - $ref: "#/components/parameters/MinConfidenceFilter"
+      - $ref: "#/components/parameters/LevelOption"
       - $ref: "#/components/parameters/FormatOption"
       - $ref: "#/components/parameters/EscapeOption"
     get:
@@ -358,6 +393,7 @@ paths:
       tags: [results]
       summary: Compare a result with your own labels
       parameters:
+        - $ref: "#/components/parameters/LevelOption"
         - name: column
           in: query
           description: |
@@ -522,6 +558,9 @@ paths:
         - $ref: "#/components/parameters/KOption"
         - $ref: "#/components/parameters/MethodOption"
         - $ref: "#/components/parameters/ResolutionOption"
+        - $ref: "#/components/parameters/MaxSizeOption"
+        - $ref: "#/components/parameters/LevelsOption"
+        - $ref: "#/components/parameters/OverlapOption"
         - $ref: "#/components/parameters/WeightingOption"
         - $ref: "#/components/parameters/MatrixOption"
         - $ref: "#/components/parameters/TauOption"
@@ -684,6 +723,28 @@ components:
         Higher gives smaller communities, and 1 is ordinary modularity. `method=cpm` needs it: there it is the least
         density of a community. It does not go with `k`.
       schema: {type: number, format: double, minimum: 0}
+    MaxSizeOption:
+      name: max_size
+      in: query
+      description: No community has more nodes, even in noise. Each stays connected. It does not go with `k`.
+      schema: {type: integer, minimum: 1}
+    LevelsOption:
+      name: levels
+      in: query
+      description: |
+        Also find a hierarchy of up to 12 levels. Rows gain `level_0` (coarsest) to `level_n`, and `result.level` says
+        which of them `community` is. A community that is not divided keeps its number on the next level.
+      schema: {type: boolean}
+    OverlapOption:
+      name: overlap
+      in: query
+      description: Rows gain `memberships`. It changes no label.
+      schema: {type: boolean}
+    LevelOption:
+      name: level
+      in: query
+      description: For a job with `levels=true`, the level whose communities are meant. The default is `result.level`, which alone has `confidence`.
+      schema: {type: integer, minimum: 0}
     WeightingOption:
       name: weighting
       in: query
@@ -1003,6 +1064,9 @@ components:
         k: {type: integer, minimum: 1}
         method: {$ref: "#/components/schemas/Method"}
         resolution: {type: number, format: double}
+        max_size: {type: integer, minimum: 1}
+        levels: {type: boolean}
+        overlap: {type: boolean}
         weighting: {$ref: "#/components/schemas/Weighting"}
         matrix: {$ref: "#/components/schemas/Matrix"}
         tau: {type: number, format: double}
@@ -1209,6 +1273,9 @@ components:
         k: {type: integer}
         method: {$ref: "#/components/schemas/Method"}
         resolution: {type: number, format: double}
+        max_size: {type: integer, minimum: 1}
+        levels: {type: boolean}
+        overlap: {type: boolean}
         weighting: {$ref: "#/components/schemas/Weighting"}
         matrix: {$ref: "#/components/schemas/Matrix"}
         tau: {type: number, format: double}
@@ -1225,6 +1292,8 @@ components:
       properties:
         k: {type: integer}
         sizes: {type: array, items: {type: integer}, description: "Of the first 1,000 communities, ascending by number."}
+        level: {type: integer, description: "With `levels=true`, the level that `community` is."}
+        levels: {type: array, items: {type: integer}, description: "With `levels=true`, the number of communities on each level, from the coarsest."}
         unassigned: {type: integer, description: Nodes with community -1.}
         components: {type: integer, description: Connected components. A node without edges is one.}
         modularity: {type: number, format: double}
@@ -1232,7 +1301,7 @@ components:
         converged: {type: boolean, description: The labels settled.}
         eigenvalues: {type: array, items: {type: number, format: double}}
         residuals: {type: array, items: {type: number, format: double}, description: ‖Av − λv‖ for each eigenvalue.}
-        weighting: {type: string, description: "What was done to the weights: `none`, `raw`, `sqrt`, `log` or `distance`."}
+        weighting: {type: string, description: "What was done to the weights: `none`, `raw`, `tempered`, `log` or `distance`."}
         faint: {type: boolean, description: "Each label is the node's likeliest community, so a community need not be connected."}
         starts: {type: array, items: {type: string}, description: "The kinds of start that ran on the largest component, in order."}
         choice: {$ref: "#/components/schemas/Choice"}
@@ -1245,7 +1314,7 @@ components:
       description: The evidence for a k that the service chose, from the largest component.
       required: [rule, saved_nats]
       properties:
-        rule: {type: string, description: "What decided: `spectrum`, `description-length`, `linkage` (groups more linked than by chance were joined), `previous` (the earlier communities still fit), or `shape` (too small or too near a tree for a test)."}
+        rule: {type: string, description: "What decided: `spectrum`, `description-length`, `linkage` (groups more linked than by chance were joined), `modularity` (it is higher than in rewired copies of the graph), `previous` (the earlier communities still fit), or `shape` (too small or too near a tree for a test)."}
         signals:
           type: array
           nullable: true
@@ -1360,6 +1429,19 @@ components:
         community: {type: integer, minimum: -1, description: "From 0, largest first unless `previous` fixes the numbers. -1 is none."}
         confidence: {type: number, format: double, minimum: 0, maximum: 1, description: The probability that the community is right. It needs `refine`.}
         label: {type: string, description: "The node's display name, where the file gave one."}
+        side: {type: string, enum: [left, right], description: "With `bipartite=true`: left for a source, and right for a target."}
+        level_0: {type: integer, description: "With `levels=true`, the node's community on the coarsest level. Each further level divides the one before."}
+        level_1: {type: integer}
+        level_2: {type: integer}
+        level_3: {type: integer}
+        level_4: {type: integer}
+        level_5: {type: integer}
+        level_6: {type: integer}
+        level_7: {type: integer}
+        level_8: {type: integer}
+        level_9: {type: integer}
+        level_10: {type: integer}
+        level_11: {type: integer}
     LabelList:
       type: object
       properties:
@@ -1373,6 +1455,7 @@ components:
       properties:
         nodes: {type: array, items: {type: string}, description: Numbers are taken as their text.}
         community: {type: integer, minimum: -1}
+        level: {type: integer, minimum: 0}
         min_confidence: {type: number, format: double, minimum: 0, maximum: 1}
         format: {$ref: "#/components/schemas/RowFormat"}
         escape: {type: boolean}
@@ -1395,7 +1478,7 @@ components:
         next_cursor: {type: string}
     Community:
       type: object
-      required: [community, size, volume, inner_weight, cut_weight, conductance, central]
+      required: [community, size, volume, inner_weight, cut_weight, conductance, central, members_hash]
       properties:
         community: {type: integer}
         size: {type: integer}
@@ -1405,6 +1488,10 @@ components:
         conductance: {type: number, format: double}
         mean_confidence: {type: number, format: double}
         central: {type: array, items: {type: string}, description: "Up to five nodes, those with the most weight inside it first."}
+        central_labels: {type: array, items: {type: string}, description: "The display names of `central`, where the file gave any."}
+        members_hash: {type: string, description: "32 hexadecimal digits that depend only on the members' ids, and so can be compared between jobs."}
+        parent: {type: integer, description: "With levels, the community that holds it on the level above. -1 on level 0."}
+        children: {type: array, items: {type: integer}, description: "With levels, its communities on the next level: itself if it is not divided, and none on the last."}
     CommunityList:
       type: object
       required: [job, communities]

@@ -110,7 +110,7 @@ func (c *call) page() service.Page {
 }
 
 func (c *call) listJobs() error {
-	jobs, next, err := c.service.Jobs(c.Context(), job.Status(c.options.Status), c.page())
+	jobs, next, err := c.service.Jobs(c.Context(), c.options.Name, job.Status(c.options.Status), c.page())
 	if err != nil {
 		return err
 	}

@@ -31,6 +31,9 @@ func (c *call) withOutput(use func(*service.Output) error) error {
 		return c.foreignCursor()
 	}
 	c.subject = out.Job.ID
+	if out.Clustering, err = out.AtLevel(c.options.Level); err != nil {
+		return err
+	}
 	return use(out)
 }
 
@@ -40,6 +43,10 @@ func (c *call) downloadOutput(offers []table.Format, build func(*service.Output,
 	return c.withOutput(func(out *service.Output) (err error) {
 		if c.Request.Method == http.MethodPost {
 			if c.options.Filter.Nodes, err = c.readNodes(); err != nil {
+				return err
+			}
+			// The body may have named the level.
+			if out.Clustering, err = out.AtLevel(c.options.Level); err != nil {
 				return err
 			}
 		}
@@ -97,9 +104,18 @@ func (c *call) embedding() error {
 
 func (c *call) communities() error {
 	return c.downloadOutput(rowFormats, func(out *service.Output, _ table.Format) (tableAnswer, error) {
-		page, next, err := paginate(c, out.Job.ID, table.List(out.Result.Communities))
-		around := envelope{Job: briefJob(&out.Job), NextCursor: next}
-		return tableAnswer{rows: out.Communities(page), key: "communities", envelope: around}, err
+		filter := c.options.Communities
+		filter.MaxSize = c.options.Run.MaxSize
+		chosen, err := out.SelectCommunities(filter)
+		if err != nil {
+			return tableAnswer{}, err
+		}
+		page, next, err := paginate(c, out.Job.ID, chosen)
+		if err != nil {
+			return tableAnswer{}, err
+		}
+		rows, err := out.Communities(page)
+		return tableAnswer{rows: rows, key: "communities", envelope: envelope{Job: briefJob(&out.Job), NextCursor: next}}, err
 	})
 }
 

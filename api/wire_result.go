@@ -9,6 +9,8 @@ import (
 type resultView struct {
 	K           int           `json:"k"`
 	Sizes       []int         `json:"sizes"`
+	Level       *int          `json:"level,omitempty"`
+	Levels      []int         `json:"levels,omitempty"`
 	Unassigned  int           `json:"unassigned"`
 	Components  int           `json:"components"`
 	Modularity  float64       `json:"modularity"`
@@ -30,6 +32,8 @@ func viewResult(r *job.Result) *resultView {
 	return &resultView{
 		K:           r.K,
 		Sizes:       r.Sizes,
+		Level:       r.Level,
+		Levels:      r.Levels,
 		Unassigned:  r.Unassigned,
 		Components:  r.Components,
 		Modularity:  r.Modularity,

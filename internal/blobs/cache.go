@@ -129,7 +129,7 @@ func (h *Handle) parts() [2]*lazy { return [2]*lazy{&h.blobPart, &h.indexPart} }
 // Index returns the index of a job's output, making it on first use.
 func (h *Handle) Index(ctx context.Context, maxWait time.Duration) (*result.Index, error) {
 	err := h.indexPart.ensure(ctx, result.IndexBytes(h.Blob.Result), maxWait, func() error {
-		h.index = result.NewIndex(h.Blob.Result)
+		h.index = result.NewIndex(h.Blob.Result, h.Blob.Names)
 		return nil
 	})
 	if err != nil {

@@ -63,9 +63,10 @@ func Names(use Use) (names []string) {
 	return names
 }
 
-func find(name string) *Option {
+// find returns nil if the use has no such option. Two uses may each have their own of one name.
+func find(name string, use Use) *Option {
 	for i := range All {
-		if All[i].Name == name {
+		if All[i].Name == name && All[i].Uses&use != 0 {
 			return &All[i]
 		}
 	}
@@ -118,11 +119,14 @@ func runOptional[T any](name string, uses Use, help string, parse parser[T], fie
 }
 
 // repeated is an option that gathers all its values.
-func repeated(name string, uses Use, help string, field func(*Values) *[]string) Option {
-	return Option{Name: name, Uses: uses, Help: help, set: func(v *Values, text string) (string, bool, error) {
-		*field(v) = append(*field(v), text)
-		return text, false, nil
-	}}
+func repeated[T any](name string, uses Use, help string, parse parser[T], field func(*Values) *[]T) Option {
+	option := parsed(name, uses, help, parse, func(v *Values, value T) { *field(v) = append(*field(v), value) })
+	setOne := option.set
+	option.set = func(v *Values, text string) (string, bool, error) {
+		spelling, _, err := setOne(v, text)
+		return spelling, false, err
+	}
+	return option
 }
 
 // read is an option that the readers parse, since only they know its values.

@@ -43,16 +43,16 @@ func TestDurations(t *testing.T) {
 
 func TestTableHasEachOptionOnce(t *testing.T) {
 	for i, option := range All {
-		if find(option.Name) != &All[i] || option.Help == "" || option.Uses == 0 {
+		if find(option.Name, option.Uses) != &All[i] || option.Help == "" || option.Uses == 0 {
 			t.Errorf("%s is there twice, or has no help or no use", option.Name)
 		}
 	}
 	for _, name := range graphio.OptionNames {
-		if option := find(name); option == nil || !option.Reading {
+		if option := find(name, reading); option == nil || !option.Reading {
 			t.Errorf("the table lacks the reading option %s", name)
 		}
 	}
-	if !find("refine").Switch || find("k").Switch {
+	if !find("refine", Cluster).Switch || find("k", Cluster).Switch {
 		t.Error("switches are not told from other options")
 	}
 }

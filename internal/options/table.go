@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/eigencut/eigencut/internal/engine"
+	"github.com/eigencut/eigencut/internal/result"
 	"github.com/eigencut/eigencut/internal/table"
 )
 
@@ -33,6 +34,12 @@ var runOptions = []Option{
 		method, func(o *engine.Options) *engine.Method { return &o.Method }),
 	runOptional("resolution", running, "Higher gives smaller communities. 1 is ordinary modularity.",
 		number(math.MaxFloat64), func(o *engine.Options) **float64 { return &o.Resolution }),
+	runOptional("max_size", running|Communities, "No community has more nodes.",
+		whole[int](1, math.MaxInt32), func(o *engine.Options) **int { return &o.MaxSize }),
+	runPlain("levels", running, "Also find a hierarchy, as the columns level_0 (coarsest) to level_n.",
+		boolean, func(o *engine.Options) *bool { return &o.Levels }),
+	runPlain("overlap", running, "Also list each community that a node is linked to far more than by chance.",
+		boolean, func(o *engine.Options) *bool { return &o.Overlap }),
 	runPlain("weighting", running, "How weights become strengths: auto, raw, log, none or distance.",
 		oneOf(engine.AutoWeights, engine.RawWeights, engine.LogWeights, engine.NoWeights, engine.DistanceWeights),
 		func(o *engine.Options) *engine.Weighting { return &o.Weighting }),
@@ -77,7 +84,7 @@ var readOptions = []Option{
 var otherOptions = []Option{
 	plain("previous", clustering, "An earlier result to start from, whose community numbers are kept.",
 		filled, func(v *Values) *string { return &v.Previous }),
-	plain("name", Submit, "Names a series of jobs, whose latest success is @name.",
+	plain("name", Submit|ListJobs, "Names a series of jobs, whose latest success is @name.",
 		filled, func(v *Values) *string { return &v.Name }),
 	plain("title", StoreGraph, "What to call the graph, such as its file's name.",
 		anyText, func(v *Values) *string { return &v.Title }),
@@ -94,13 +101,23 @@ var otherOptions = []Option{
 		boolean, func(v *Values) **bool { return &v.Escape }),
 
 	repeated("node", Nodes, "Only these nodes, in this order.",
-		func(v *Values) *[]string { return &v.Filter.Nodes }),
+		anyText, func(v *Values) *[]string { return &v.Filter.Nodes }),
 	optional("community", nodeRows, "Only the nodes of this community.",
 		whole[int32](-1, math.MaxInt32), func(v *Values) **int32 { return &v.Filter.Community }),
 	optional("min_confidence", nodeRows, "Only nodes with at least this confidence.",
 		number(1), func(v *Values) **float64 { return &v.Filter.MinConfidence }),
 	plain("sample", Nodes|Edges, "Only this many rows, drawn uniformly.",
 		whole[int](1, maxSample), func(v *Values) *int { return &v.Filter.Sample }),
+	optional("level", nodeRows|Communities|Score, "The level of the hierarchy whose communities are meant, from 0.",
+		whole[int](0, math.MaxInt32), func(v *Values) **int { return &v.Level }),
+	repeated("community", Communities, "Only these communities.",
+		whole[int32](0, math.MaxInt32), func(v *Values) *[]int32 { return &v.Communities.Numbers }),
+	optional("parent", Communities, "Only the communities inside this one of the level above.",
+		whole[int32](-1, math.MaxInt32), func(v *Values) **int32 { return &v.Communities.Parent }),
+	plain("min_size", Communities, "Only communities with at least this many nodes.",
+		whole[int](0, math.MaxInt32), func(v *Values) *int { return &v.Communities.MinSize }),
+	plain("sort", Communities, "The column to sort by. A leading minus sign puts the largest first.",
+		oneOf(result.SortOrders()...), func(v *Values) *string { return &v.Communities.Sort }),
 	plain("column", Score, "The column of your labels, by name or by number from 1.",
 		filled, func(v *Values) *string { return &v.Column }),
 

@@ -42,13 +42,13 @@ func unknown(name string, use Use) error {
 }
 
 func advice(name string, use Use) string {
-	if option := find(name); option != nil {
-		var places []string
-		for _, r := range routes {
-			if option.Uses&r.use != 0 {
-				places = append(places, r.route)
-			}
+	var places []string
+	for _, r := range routes {
+		if find(name, r.use) != nil {
+			places = append(places, r.route)
 		}
+	}
+	if places != nil {
 		return "it goes with " + strings.Join(places, ", ")
 	}
 	known := Names(use)

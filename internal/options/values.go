@@ -19,21 +19,23 @@ import (
 type Values struct {
 	Use Use
 
-	Run      engine.Options
-	Read     graphio.Options
-	Previous string
-	Name     string
-	Title    string
-	TTL      time.Duration
-	Wait     *time.Duration
-	Format   table.Format
-	Labels   *bool
-	Escape   *bool
-	Filter   result.Filter
-	Column   string
-	Status   string
-	Limit    int
-	Cursor   string
+	Run         engine.Options
+	Read        graphio.Options
+	Previous    string
+	Name        string
+	Title       string
+	TTL         time.Duration
+	Wait        *time.Duration
+	Format      table.Format
+	Labels      *bool
+	Escape      *bool
+	Filter      result.Filter
+	Level       *int
+	Communities result.CommunityFilter
+	Column      string
+	Status      string
+	Limit       int
+	Cursor      string
 
 	given map[string]string // each option's value, in one spelling
 }
@@ -58,8 +60,8 @@ func Invalid(format string, args ...any) error {
 
 // Lookup returns the option with this name, or an *Error if the use does not take it.
 func (v *Values) Lookup(name string) (*Option, error) {
-	option := find(name)
-	if option == nil || option.Uses&v.Use == 0 {
+	option := find(name, v.Use)
+	if option == nil {
 		return nil, unknown(name, v.Use)
 	}
 	return option, nil

@@ -77,6 +77,9 @@ func Run(ctx context.Context, request Request) (outcome Outcome, err error) {
 		return outcome, err
 	}
 	outcome.Clustering = result.Clustering{Result: found, Names: data.Names}
+	if data.Info.ReadAs.Bipartite {
+		outcome.Clustering.Right = data.Right
+	}
 
 	if data.Truth != nil {
 		recovery, err := score.Recover(ctx, data.Truth, found.Labels)

@@ -31,7 +31,7 @@ func (c *Clustering) Select(filter Filter) (nodes table.Rows[int32], missing []s
 		if err != nil {
 			return nodes, nil, err
 		}
-		nodes = table.List(index.Members(*filter.Community))
+		nodes = table.List(index.members(*filter.Community))
 	}
 	if filter.MinConfidence != nil {
 		if nodes, err = c.confident(nodes, *filter.MinConfidence); err != nil {
@@ -55,7 +55,7 @@ func (c *Clustering) lookUp(ids []string, community *int32) (nodes table.Rows[in
 		switch {
 		case !known:
 			missing = append(missing, id)
-		case community == nil || c.Result.Labels[node] == *community:
+		case community == nil || c.partition().Labels[node] == *community:
 			found = append(found, node)
 		}
 	}
@@ -64,8 +64,8 @@ func (c *Clustering) lookUp(ids []string, community *int32) (nodes table.Rows[in
 
 // confident compares each confidence as a table shows it, so that a threshold copied from a row keeps that row.
 func (c *Clustering) confident(nodes table.Rows[int32], least float64) (table.Rows[int32], error) {
-	if c.Result.Confidence == nil {
-		return nodes, &engine.UnfitError{Detail: "this result has no confidence: leave min_confidence out, or run the job with refine=true"}
+	if c.confidence() == nil {
+		return nodes, &engine.UnfitError{Detail: "these labels have no confidence, which only a refined result has, on its own level: leave min_confidence out, or run the job with refine=true"}
 	}
 	if err := c.reserve(4 * int64(nodes.Span)); err != nil {
 		return nodes, err

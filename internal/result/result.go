@@ -13,8 +13,21 @@ import (
 type Clustering struct {
 	Result *engine.Result
 	Names  *dataset.Names
+	Extras
 	// Memory accounts for what questions allocate. Where it is nil, they allocate freely.
 	Memory Memory
+
+	level *int // set by AtLevel
+}
+
+// Extras are what only some clusterings have. They are stored with the result.
+type Extras struct {
+	// Right says, by node, which nodes are on the second side of a graph that was read with bipartite=true.
+	Right []bool
+}
+
+func (e *Extras) bytes() int64 {
+	return int64(len(e.Right))
 }
 
 // Memory is how a server keeps questions within its limit.
@@ -26,7 +39,7 @@ type Memory interface {
 }
 
 // Bytes is the memory that the clustering holds.
-func (c *Clustering) Bytes() int64 { return c.Result.Bytes() + c.Names.Bytes() }
+func (c *Clustering) Bytes() int64 { return c.Result.Bytes() + c.Names.Bytes() + c.bytes() }
 
 func (c *Clustering) reserve(bytes int64) error {
 	if c.Memory == nil {
@@ -35,11 +48,18 @@ func (c *Clustering) reserve(bytes int64) error {
 	return c.Memory.Reserve(bytes)
 }
 
-func (c *Clustering) index() (*Index, error) {
+// index returns the index of the partition.
+func (c *Clustering) index() (_ *levelIndex, err error) {
+	var index *Index
 	if c.Memory == nil {
-		return NewIndex(c.Result), nil
+		index = NewIndex(c.Result, c.Names)
+	} else if index, err = c.Memory.Index(); err != nil {
+		return nil, err
 	}
-	return c.Memory.Index()
+	if c.isAnswer() {
+		return index.answer(), nil
+	}
+	return index.levels[*c.level](), nil
 }
 
 // An InvalidError reports a question that is wrong in itself.

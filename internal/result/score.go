@@ -28,7 +28,7 @@ func (c *Clustering) Score(ctx context.Context, classes []int32) (agreement scor
 	for node, class := range classes {
 		if class >= 0 {
 			truth = append(truth, class)
-			found = append(found, c.Result.Labels[node])
+			found = append(found, c.partition().Labels[node])
 		}
 	}
 	agreement, err = score.Compare(ctx, truth, found)

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"sort"
+	"strconv"
 
 	"github.com/eigencut/eigencut/internal/dataset"
 	"github.com/eigencut/eigencut/internal/engine"
@@ -19,15 +20,32 @@ func (c *Clustering) Nodes() table.Rows[int32] { return table.Count(c.Names.Len(
 
 // Labels is the table of the nodes' communities.
 func (c *Clustering) Labels(nodes table.Rows[int32]) table.Table {
-	r, names := c.Result, c.Names
-	columns := []table.Column[int32]{
-		nodeColumn(names),
-		table.Ints("community", func(node int32) int64 { return int64(r.Labels[node]) }),
+	columns := []table.Column[int32]{nodeColumn(c.Names), labelColumn("community", c.partition().Labels)}
+	if confidence := c.confidence(); confidence != nil {
+		columns = append(columns, table.Probabilities("confidence", func(node int32) float32 { return confidence[node] }))
 	}
-	if r.Confidence != nil {
-		columns = append(columns, table.Probabilities("confidence", func(node int32) float32 { return r.Confidence[node] }))
+	columns = append(columns, nameColumns(c.Names)...)
+	if c.Right != nil {
+		columns = append(columns, sideColumn(c.Right))
 	}
-	return table.New(nodes, append(columns, nameColumns(names)...)...)
+	for i, level := range c.Result.Levels {
+		columns = append(columns, labelColumn("level_"+strconv.Itoa(i), level.Labels))
+	}
+	return table.New(nodes, columns...)
+}
+
+func labelColumn(name string, labels []int32) table.Column[int32] {
+	return table.Ints(name, func(node int32) int64 { return int64(labels[node]) })
+}
+
+func sideColumn(isRight []bool) table.Column[int32] {
+	left, right := []byte("left"), []byte("right")
+	return table.Texts("side", func(node int32) []byte {
+		if isRight[node] {
+			return right
+		}
+		return left
+	})
 }
 
 // Embedding is the table of the nodes' spectral coordinates, which the result must have.
@@ -35,21 +53,6 @@ func (c *Clustering) Embedding(nodes table.Rows[int32]) table.Table {
 	width, all := c.Result.Embedding.Dimensions, c.Result.Embedding.Coordinates
 	coordinates := func(node int32) []float32 { return all[int(node)*width:][:width] }
 	return table.New(nodes, nodeColumn(c.Names), table.Vectors("coordinates", width, coordinates))
-}
-
-// Communities is the table that describes some of the result's communities.
-func (c *Clustering) Communities(communities table.Rows[engine.Community]) table.Table {
-	type row = engine.Community
-	return table.New(communities,
-		table.Ints("community", func(r row) int64 { return int64(r.Number) }),
-		table.Ints("size", func(r row) int64 { return int64(r.Size) }),
-		table.Floats("volume", func(r row) float64 { return r.Volume }),
-		table.Floats("inner_weight", func(r row) float64 { return r.InnerWeight }),
-		table.Floats("cut_weight", func(r row) float64 { return r.CutWeight }),
-		table.Floats("conductance", func(r row) float64 { return r.Conductance }),
-		table.Floats("mean_confidence", func(r row) float64 { return orMissing(r.MeanConfidence) }),
-		table.IDLists("central", func(r row) []table.ID { return idsOf(c.Names, r.Central) }),
-	)
 }
 
 // Nodes is the table of a graph's nodes, without communities.

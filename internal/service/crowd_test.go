@@ -77,7 +77,7 @@ func TestCrowdHarmsNoJobAndLeavesTheBooksEven(t *testing.T) {
 		}
 		crowd.Wait()
 		n.service.Close(t.Context())
-		jobs, _, _ := n.Jobs(t.Context(), "", service.Page{})
+		jobs, _, _ := n.Jobs(t.Context(), "", "", service.Page{})
 		for _, j := range jobs {
 			expectError(t, n.DeleteJob(t.Context(), j.ID), nil)
 		}

@@ -171,10 +171,16 @@ type Page struct {
 	Cursor string // from the page before; empty for the first
 }
 
-// Jobs lists jobs, newest first, with the given status unless it is empty. next is empty on the last page.
-func (t Tenant) Jobs(ctx context.Context, status job.Status, page Page) (jobs []job.Job, next string, err error) {
+// Jobs lists jobs, newest first, with the given name and status unless they are empty. next is empty on the last page.
+func (t Tenant) Jobs(ctx context.Context, name string, status job.Status, page Page) (jobs []job.Job, next string, err error) {
 	return list(ctx, t, page, func(after *catalog.Position, limit int) ([]job.Job, *catalog.Position) {
-		jobs, next := t.service.catalog.Jobs(t.name, status, after, limit)
+		var jobs []job.Job
+		var next *catalog.Position
+		if name == "" {
+			jobs, next = t.service.catalog.Jobs(t.name, status, after, limit)
+		} else {
+			jobs, next = t.service.catalog.Runs(t.name, strings.TrimPrefix(name, "@"), status, after, limit)
+		}
 		for i, j := range jobs {
 			jobs[i] = t.shown(j)
 		}

@@ -238,7 +238,7 @@ func TestPagesSurviveDeletion(t *testing.T) {
 		}
 		n.hold(tiny())
 		for page := (service.Page{Limit: 3}); ; {
-			jobs, next, err := n.Jobs(t.Context(), job.Succeeded, page)
+			jobs, next, err := n.Jobs(t.Context(), "", job.Succeeded, page)
 			expectError(t, err, nil)
 			for _, j := range jobs {
 				got = append(got, j.ID)
@@ -254,11 +254,11 @@ func TestPagesSurviveDeletion(t *testing.T) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 		for status, count := range map[job.Status]int{"": 7, job.Running: 1, job.Queued: 0} {
-			if jobs, _, err := n.Jobs(t.Context(), status, service.Page{}); len(jobs) != count {
+			if jobs, _, err := n.Jobs(t.Context(), "", status, service.Page{}); len(jobs) != count {
 				t.Errorf("got %d jobs of status %q and error %v, want %d", len(jobs), status, err, count)
 			}
 		}
-		_, _, err := n.Jobs(t.Context(), "", service.Page{Cursor: "2"})
+		_, _, err := n.Jobs(t.Context(), "", "", service.Page{Cursor: "2"})
 		expectKind[*service.InvalidError](t, err)
 	})
 }

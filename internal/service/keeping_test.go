@@ -145,7 +145,7 @@ func TestTenantsSeeOnlyTheirOwn(t *testing.T) {
 	warm.Previous = j.ID
 	expectError(t, red.submitRefusal(warm), service.ErrUnknownInput)
 	expectError(t, red.clusterRefusal(ctx, onGraph(graph)), service.ErrUnknownInput)
-	jobs, _, _ := red.Jobs(ctx, "", service.Page{})
+	jobs, _, _ := red.Jobs(ctx, "", "", service.Page{})
 	graphs, _, _ := red.Graphs(ctx, service.Page{})
 	if len(jobs)+len(graphs) > 0 {
 		t.Errorf("another tenant lists %v and %v", jobs, graphs)

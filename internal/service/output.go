@@ -37,7 +37,8 @@ func (t Tenant) Output(ctx context.Context, ref string) (*Output, error) {
 	if err != nil {
 		return nil, err
 	}
-	out.Clustering = result.Clustering{Result: handle.Blob.Result, Names: handle.Blob.Names, Memory: outputMemory{out}}
+	out.Clustering = handle.Blob.Clustering()
+	out.Memory = outputMemory{out}
 	out.handle = handle
 	return out, nil
 }
@@ -102,5 +103,5 @@ func (o outputMemory) Index() (*result.Index, error) {
 	if err := o.Reserve(result.IndexBytes(o.Result)); err != nil {
 		return nil, err
 	}
-	return result.NewIndex(o.Result), nil
+	return result.NewIndex(o.Result, o.Names), nil
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/eigencut/eigencut/internal/engine"
 	"github.com/eigencut/eigencut/internal/job"
 	"github.com/eigencut/eigencut/internal/planted"
+	"github.com/eigencut/eigencut/internal/result"
 )
 
 // Errors that a store wraps, with the particulars.
@@ -87,10 +88,21 @@ type Beat struct {
 	Progress    job.Progress `json:"progress"`
 }
 
-// A Blob is a graph (Dataset), a graph yet to be drawn (Model), or a job's output (Result and Names).
+// A Blob is a graph (Dataset), a graph yet to be drawn (Model), or a job's output (Result, Names and Extras).
 type Blob struct {
 	Dataset *dataset.Dataset
 	Model   *planted.Model
 	Result  *engine.Result
 	Names   *dataset.Names
+	Extras  result.Extras
+}
+
+// OutputBlob returns the blob of a job's output.
+func OutputBlob(c result.Clustering) *Blob {
+	return &Blob{Result: c.Result, Names: c.Names, Extras: c.Extras}
+}
+
+// Clustering returns the job's output that the blob holds.
+func (b *Blob) Clustering() result.Clustering {
+	return result.Clustering{Result: b.Result, Names: b.Names, Extras: b.Extras}
 }

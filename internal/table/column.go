@@ -17,6 +17,8 @@ const (
 	idKind
 	idListKind
 	vectorKind
+	intListKind
+	shareListKind
 )
 
 // A Column gives each row of type R a value. Only the function of its kind is set, and is safe for concurrent use.
@@ -31,6 +33,8 @@ type Column[R any] struct {
 	id          func(R) ID
 	idList      func(R) []ID
 	vector      func(R) []float32
+	intList     func(R) []int32
+	shareList   func(R) []Share
 	width       int // of each vector
 }
 
@@ -67,4 +71,20 @@ func IDLists[R any](name string, value func(R) []ID) Column[R] {
 // Vectors is a column of lists of one width. CSV spreads it over the columns x1, x2 and so on.
 func Vectors[R any](name string, width int, value func(R) []float32) Column[R] {
 	return Column[R]{name: name, kind: vectorKind, vector: value, width: width}
+}
+
+// IntLists is a column of lists of whole numbers. CSV puts a space between them.
+func IntLists[R any](name string, value func(R) []int32) Column[R] {
+	return Column[R]{name: name, kind: intListKind, intList: value}
+}
+
+// A Share is the part of a node, from 0 to 1, that belongs to a community.
+type Share struct {
+	Community int32
+	Share     float32
+}
+
+// Shares is a column of lists of shares. CSV writes one as "3:0.6 7:0.4".
+func Shares[R any](name string, value func(R) []Share) Column[R] {
+	return Column[R]{name: name, kind: shareListKind, shareList: value}
 }

@@ -45,8 +45,16 @@ func appendCSVCell[R any](dst []byte, column *Column[R], row R, exact bool) []by
 		}
 	case vectorKind:
 		return appendVector(dst, column.vector(row))
+	case intListKind:
+		return appendList(dst, column.intList(row), ' ', appendInt32)
+	case shareListKind:
+		return appendList(dst, column.shareList(row), ' ', appendCSVShare)
 	}
 	return dst
+}
+
+func appendCSVShare(dst []byte, share Share) []byte {
+	return appendProbability(append(appendInt32(dst, share.Community), ':'), share.Share)
 }
 
 func appendCSVID(dst []byte, id ID, exact bool) []byte {

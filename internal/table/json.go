@@ -52,22 +52,24 @@ func appendJSONCell[R any](before []byte, prefix string, column *Column[R], row 
 	case idKind:
 		return appendJSONID(dst, column.id(row))
 	case idListKind:
-		return appendJSONIDs(dst, column.idList(row))
+		return appendJSONList(dst, column.idList(row), appendJSONID)
+	case intListKind:
+		return appendJSONList(dst, column.intList(row), appendInt32)
+	case shareListKind:
+		return appendJSONList(dst, column.shareList(row), appendJSONShare)
 	case vectorKind:
 		return append(appendVector(append(dst, '['), column.vector(row)), ']')
 	}
 	return before
 }
 
-func appendJSONIDs(dst []byte, ids []ID) []byte {
-	dst = append(dst, '[')
-	for i, id := range ids {
-		if i > 0 {
-			dst = append(dst, ',')
-		}
-		dst = appendJSONID(dst, id)
-	}
-	return append(dst, ']')
+func appendJSONList[T any](dst []byte, items []T, appendItem func([]byte, T) []byte) []byte {
+	return append(appendList(append(dst, '['), items, ',', appendItem), ']')
+}
+
+func appendJSONShare(dst []byte, share Share) []byte {
+	dst = appendInt32(append(dst, `{"community":`...), share.Community)
+	return append(appendProbability(append(dst, `,"share":`...), share.Share), '}')
 }
 
 func appendJSONID(dst []byte, id ID) []byte {

@@ -73,3 +73,15 @@ func appendVector(dst []byte, vector []float32) []byte {
 	}
 	return dst
 }
+
+func appendInt32(dst []byte, value int32) []byte { return appendInt(dst, int64(value)) }
+
+func appendList[T any](dst []byte, items []T, separator byte, appendItem func([]byte, T) []byte) []byte {
+	for i, item := range items {
+		if i > 0 {
+			dst = append(dst, separator)
+		}
+		dst = appendItem(dst, item)
+	}
+	return dst
+}

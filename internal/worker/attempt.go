@@ -160,7 +160,7 @@ func (p *Pool) save(ctx context.Context, id string, clustering result.Clustering
 	ref := job.Blob{Bytes: clustering.Bytes()}
 	g.releaseSlot()
 	g.lease.Shrink(p.config.Catalog.Blobs.LoadBytes(ref))
-	output := &store.Blob{Result: clustering.Result, Names: clustering.Names}
+	output := store.OutputBlob(clustering)
 	err := p.retry(ctx, id, unreachable, func() error {
 		ref = blobs.NewRef(ref.Bytes)
 		return p.config.Catalog.Blobs.Put(ctx, ref, output)

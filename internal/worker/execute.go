@@ -37,7 +37,7 @@ func (in *inputs) load(ctx context.Context, from *catalog.Catalog, j job.Job) er
 		if err != nil {
 			return err
 		}
-		in.previous = &result.Clustering{Result: blob.Result, Names: blob.Names}
+		in.previous = new(blob.Clustering())
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/eigencut/eigencut/internal/job"
 	"github.com/eigencut/eigencut/internal/options"
 	"github.com/eigencut/eigencut/internal/planted"
+	"github.com/eigencut/eigencut/internal/result"
 	"github.com/eigencut/eigencut/internal/store"
 	"github.com/eigencut/eigencut/internal/store/codec"
 )
@@ -32,6 +33,13 @@ func blobFields(b *store.Blob) codec.Fields {
 		"model":   codec.Optional(&b.Model, modelFields),
 		"result":  codec.Optional(&b.Result, resultFields),
 		"names":   codec.Optional(&b.Names, namesFields),
+		"extras":  extrasFields(&b.Extras),
+	}
+}
+
+func extrasFields(e *result.Extras) codec.Fields {
+	return codec.Fields{
+		"right": codec.Array(&e.Right),
 	}
 }
 
@@ -104,6 +112,14 @@ func resultFields(r *engine.Result) codec.Fields {
 		"embedding":   codec.Optional(&r.Embedding, embeddingFields),
 		"next_number": &r.NextNumber,
 		"fingerprint": &r.Fingerprint,
+		"levels":      codec.List(&r.Levels, levelFields),
+	}
+}
+
+func levelFields(l *engine.Level) codec.Fields {
+	return codec.Fields{
+		"labels":      codec.Array(&l.Labels),
+		"communities": codec.Table(&l.Communities, communityFields),
 	}
 }
 
@@ -198,6 +214,8 @@ func summaryFields(s *engine.Summary) codec.Fields {
 		"weighting":   &s.Weighting,
 		"faint":       &s.Faint,
 		"starts":      &s.Starts,
+		"level":       &s.Level,
+		"levels":      &s.Levels,
 	}
 }
 
