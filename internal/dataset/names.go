@@ -15,6 +15,9 @@ type Names struct {
 
 	indexOnce sync.Once
 	index     []int32 // a hash table of positions in Texts, plus one
+
+	integersOnce     sync.Once
+	signed, unsigned bool
 }
 
 // NameLists are what Names consist of. The first nodes have plain numbers as ids, ascending, and the others have text.

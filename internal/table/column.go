@@ -1,10 +1,22 @@
 package table
 
 // An ID names a node: by Number if that is 0 or more, and otherwise by Text.
-// Text formats write both kinds as text. A typed format can keep the numbers.
+// Text formats write both kinds as text.
 type ID struct {
 	Number int64
 	Text   []byte
+}
+
+// An IDSpace is all the ids of a graph. It decides the type of a column, which is then the same on every page.
+type IDSpace interface {
+	// Integers reports whether every id is the plain spelling of an int64, and whether of a uint64.
+	Integers() (signed, unsigned bool)
+}
+
+// A Share is the part of a node that belongs to a community.
+type Share struct {
+	Community int32
+	Share     float32
 }
 
 type kind int
@@ -35,7 +47,9 @@ type Column[R any] struct {
 	vector      func(R) []float32
 	intList     func(R) []int32
 	shareList   func(R) []Share
-	width       int // of each vector
+
+	width int     // of each vector
+	space IDSpace // of the ids, or nil
 }
 
 // Ints is a column of whole numbers.
@@ -68,23 +82,23 @@ func IDLists[R any](name string, value func(R) []ID) Column[R] {
 	return Column[R]{name: name, kind: idListKind, idList: value}
 }
 
-// Vectors is a column of lists of one width. CSV spreads it over the columns x1, x2 and so on.
-func Vectors[R any](name string, width int, value func(R) []float32) Column[R] {
-	return Column[R]{name: name, kind: vectorKind, vector: value, width: width}
+// Among lets Parquet and Arrow write a column's ids as integers, if all those of the space are.
+func (c Column[R]) Among(space IDSpace) Column[R] {
+	c.space = space
+	return c
 }
 
-// IntLists is a column of lists of whole numbers. CSV puts a space between them.
+// IntLists is a column of lists of whole numbers. CSV puts spaces between them.
 func IntLists[R any](name string, value func(R) []int32) Column[R] {
 	return Column[R]{name: name, kind: intListKind, intList: value}
 }
 
-// A Share is the part of a node, from 0 to 1, that belongs to a community.
-type Share struct {
-	Community int32
-	Share     float32
-}
-
-// Shares is a column of lists of shares. CSV writes one as "3:0.6 7:0.4".
+// Shares is a column of lists of shares. CSV writes them as "3:0.6 7:0.4".
 func Shares[R any](name string, value func(R) []Share) Column[R] {
 	return Column[R]{name: name, kind: shareListKind, shareList: value}
+}
+
+// Vectors is a column of lists of one width. CSV spreads it over the columns x1, x2 and so on.
+func Vectors[R any](name string, width int, value func(R) []float32) Column[R] {
+	return Column[R]{name: name, kind: vectorKind, vector: value, width: width}
 }

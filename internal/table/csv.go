@@ -46,9 +46,9 @@ func appendCSVCell[R any](dst []byte, column *Column[R], row R, exact bool) []by
 	case vectorKind:
 		return appendVector(dst, column.vector(row))
 	case intListKind:
-		return appendList(dst, column.intList(row), ' ', appendInt32)
+		return appendJoined(dst, column.intList(row), ' ', appendInt32)
 	case shareListKind:
-		return appendList(dst, column.shareList(row), ' ', appendCSVShare)
+		return appendJoined(dst, column.shareList(row), ' ', appendCSVShare)
 	}
 	return dst
 }

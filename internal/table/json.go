@@ -53,18 +53,18 @@ func appendJSONCell[R any](before []byte, prefix string, column *Column[R], row 
 		return appendJSONID(dst, column.id(row))
 	case idListKind:
 		return appendJSONList(dst, column.idList(row), appendJSONID)
+	case vectorKind:
+		return append(appendVector(append(dst, '['), column.vector(row)), ']')
 	case intListKind:
 		return appendJSONList(dst, column.intList(row), appendInt32)
 	case shareListKind:
 		return appendJSONList(dst, column.shareList(row), appendJSONShare)
-	case vectorKind:
-		return append(appendVector(append(dst, '['), column.vector(row)), ']')
 	}
 	return before
 }
 
-func appendJSONList[T any](dst []byte, items []T, appendItem func([]byte, T) []byte) []byte {
-	return append(appendList(append(dst, '['), items, ',', appendItem), ']')
+func appendJSONList[T any](dst []byte, list []T, appendElement func([]byte, T) []byte) []byte {
+	return append(appendJoined(append(dst, '['), list, ',', appendElement), ']')
 }
 
 func appendJSONShare(dst []byte, share Share) []byte {

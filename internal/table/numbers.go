@@ -63,25 +63,21 @@ func appendFloat(dst []byte, value float64) []byte {
 	return strconv.AppendFloat(dst, value, 'g', -1, 64)
 }
 
+func appendInt32(dst []byte, number int32) []byte { return appendInt(dst, int64(number)) }
+
 // appendVector puts commas between the numbers.
 func appendVector(dst []byte, vector []float32) []byte {
-	for i, value := range vector {
-		if i > 0 {
-			dst = append(dst, ',')
-		}
-		dst = strconv.AppendFloat(dst, float64(value), 'g', -1, 32)
-	}
-	return dst
+	return appendJoined(dst, vector, ',', func(dst []byte, value float32) []byte {
+		return strconv.AppendFloat(dst, float64(value), 'g', -1, 32)
+	})
 }
 
-func appendInt32(dst []byte, value int32) []byte { return appendInt(dst, int64(value)) }
-
-func appendList[T any](dst []byte, items []T, separator byte, appendItem func([]byte, T) []byte) []byte {
-	for i, item := range items {
+func appendJoined[T any](dst []byte, list []T, separator byte, appendElement func([]byte, T) []byte) []byte {
+	for i, element := range list {
 		if i > 0 {
 			dst = append(dst, separator)
 		}
-		dst = appendItem(dst, item)
+		dst = appendElement(dst, element)
 	}
 	return dst
 }

@@ -13,9 +13,12 @@ type Format string
 
 // The formats. JSON is an array of the rows, without a line end after it.
 const (
-	JSON   Format = "json"
-	NDJSON Format = "ndjson"
-	CSV    Format = "csv"
+	JSON    Format = "json"
+	NDJSON  Format = "ndjson"
+	CSV     Format = "csv"
+	Parquet Format = "parquet"
+	// Arrow is the IPC file format, also known as Feather.
+	Arrow Format = "arrow"
 	// GraphML holds two tables, and is written by WriteGraphML.
 	GraphML Format = "graphml"
 )
@@ -25,8 +28,19 @@ type Options struct {
 	Format Format
 	// ExactText writes text to CSV as it is, even where a spreadsheet would run it as a formula.
 	ExactText bool
-	// Parallel encodes on all cores. It takes ParallelBytes of memory beside SerialBytes.
+	// Parallel encodes text on all cores. It takes ParallelBytes of memory beside the format's BufferBytes.
 	Parallel bool
+}
+
+// BufferBytes is the memory that writing a table in the format takes, whatever the number of rows.
+func (f Format) BufferBytes() int64 {
+	switch f {
+	case Parquet:
+		return parquetBytes
+	case Arrow:
+		return arrowBytes
+	}
+	return SerialBytes
 }
 
 // A Table is immutable, and may be written any number of times.
@@ -64,6 +78,10 @@ func (t *typedTable[R]) Write(ctx context.Context, w io.Writer, options Options)
 		return t.writeText(ctx, w, t.ndjsonEncoder(), options.Parallel)
 	case CSV:
 		return t.writeText(ctx, w, t.csvEncoder(options.ExactText), options.Parallel)
+	case Parquet:
+		return writeParquet(ctx, w, t.batches())
+	case Arrow:
+		return writeArrow(ctx, w, t.batches())
 	}
 	return fmt.Errorf("a table cannot be written as %q", options.Format)
 }

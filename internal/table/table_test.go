@@ -33,14 +33,19 @@ func everyKind(rows Rows[int32]) Table {
 		Texts("label", func(row int32) []byte { return []byte([]string{"", "é"}[row]) }),
 		IDLists("central", func(row int32) []ID { return ids[:2*row] }),
 		Vectors("coordinates", 2, func(row int32) []float32 { return []float32{0.25, float32(-4 * row)} }),
+		IntLists("children", func(row int32) []int32 { return []int32{4, 5}[:2*row] }),
+		Shares("memberships", func(row int32) []Share { return []Share{{3, 0.6}, {7, 0.4}}[:2*row] }),
 	)
 }
 
 func TestEveryKindInEveryFormat(t *testing.T) {
 	const (
-		first  = `{"node":"7","community":-1,"confidence":1,"volume":2.5,"label":"","central":[],"coordinates":[0.25,0]}`
-		second = `{"node":"=a,\"\u003c","community":0,"confidence":0.6667,"label":"é","central":["7","=a,\"\u003c"],"coordinates":[0.25,-4]}`
-		csv    = "node,community,confidence,volume,label,central,x1,x2\n7,-1,1,2.5,,,0.25,0\n\"'=a,\"\"<\",0,0.6667,,é,7,0.25,-4\n"
+		first = `{"node":"7","community":-1,"confidence":1,"volume":2.5,"label":"","central":[],"coordinates":[0.25,0],` +
+			`"children":[],"memberships":[]}`
+		second = `{"node":"=a,\"\u003c","community":0,"confidence":0.6667,"label":"é","central":["7","=a,\"\u003c"],"coordinates":[0.25,-4],` +
+			`"children":[4,5],"memberships":[{"community":3,"share":0.6},{"community":7,"share":0.4}]}`
+		csv = "node,community,confidence,volume,label,central,x1,x2,children,memberships\n" +
+			"7,-1,1,2.5,,,0.25,0,,\n\"'=a,\"\"<\",0,0.6667,,é,7,0.25,-4,4 5,3:0.6 7:0.4\n"
 	)
 	for options, want := range map[Options]string{
 		{Format: JSON}:                 "[" + first + "," + second + "]",
