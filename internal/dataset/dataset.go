@@ -1,11 +1,14 @@
 // Package dataset holds a graph together with its nodes' names, its directions and its sides.
 package dataset
 
-import "github.com/eigencut/eigencut/internal/engine/graph"
+import (
+	"github.com/eigencut/eigencut/internal/engine/graph"
+	"github.com/eigencut/eigencut/internal/knn"
+)
 
 // A Dataset is a graph with its nodes' names. It is immutable and safe to share.
 type Dataset struct {
-	Graph *graph.Graph
+	Graph *graph.Graph // nil while NeedsSearch
 	Names *Names
 	Info  Info
 	Truth []int32 // the planted community of each node; nil unless the graph was generated
@@ -14,6 +17,8 @@ type Dataset struct {
 	// Sent lies beside Graph.Adj: the weight of the arc from the row's node to that neighbor, or 0 where there
 	// is only the reverse arc. It is nil unless the graph was read with directed=true.
 	Sent []float64
+	// Vectors has a point for each node. It is nil unless the input was vectors.
+	Vectors *knn.Model
 }
 
 // Info describes a graph, and what became of its input.
@@ -27,6 +32,9 @@ type Info struct {
 	CommentLines int64    `json:"comment_lines"`
 	ReadAs       ReadAs   `json:"read_as"`
 	Notes        []string `json:"notes"`
+	// Dimensions is the length of the vectors, and Recall the share of their true neighbors that the search found.
+	Dimensions int     `json:"dimensions,omitempty"`
+	Recall     float64 `json:"recall,omitempty"`
 	// DeclaresDirection says that the file calls its edges directed. ReadAs.Directed says whether they were kept so.
 	DeclaresDirection bool `json:"-"`
 }
@@ -46,6 +54,9 @@ type ReadAs struct {
 	Bipartite    bool   `json:"bipartite,omitempty"` // the option; a file's own two sides show in Dataset.Right alone
 	SourcePrefix string `json:"source_prefix,omitempty"`
 	TargetPrefix string `json:"target_prefix,omitempty"`
+	ID           string `json:"id,omitempty"`
+	Neighbors    int    `json:"neighbors,omitempty"`
+	Metric       string `json:"metric,omitempty"`
 	Sheet        string `json:"sheet,omitempty"`
 	Charset      string `json:"charset,omitempty"`
 	Compression  string `json:"compression,omitempty"`
@@ -65,5 +76,12 @@ func Generated(g *graph.Graph, truth []int32) *Dataset {
 func (d *Dataset) Bytes() int64 {
 	const fixedBytes = 512
 	extras := 4*len(d.Truth) + len(d.Right) + 8*len(d.Sent)
-	return d.Graph.Shape().Bytes() + d.Names.Bytes() + int64(extras) + fixedBytes
+	bytes := d.Names.Bytes() + int64(extras) + fixedBytes
+	if d.Vectors != nil {
+		bytes += d.Vectors.Size().ModelBytes()
+	}
+	if d.Graph != nil {
+		bytes += d.Graph.Shape().Bytes()
+	}
+	return bytes
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/eigencut/eigencut/internal/graphio/jsongraph"
 	"github.com/eigencut/eigencut/internal/graphio/parquet"
 	"github.com/eigencut/eigencut/internal/graphio/textgraph"
+	"github.com/eigencut/eigencut/internal/graphio/vectors"
 	"github.com/eigencut/eigencut/internal/graphio/xmlgraph"
 )
 
@@ -33,6 +34,7 @@ const (
 
 // formats are tried in order, those without a signature last. A file that none claims is delimited text.
 var formats = []format{
+	{name: input.Vectors, binary: true, choice: anyColumns, sniff: vectors.IsArray, read: vectors.ReadArray},
 	{name: "parquet", binary: true, choice: anyColumns, sniff: parquet.Is, read: parquet.Read},
 	{name: "matrix-market", sniff: textgraph.IsMatrixMarket, read: textgraph.ReadMatrixMarket},
 	{name: "pajek", sniff: textgraph.IsPajek, read: textgraph.ReadPajek},
@@ -51,7 +53,14 @@ func findFormat(src *input.Source, o Options, binary bool) *format {
 	delimited := o.NamesEnds() || o.NamesWeight() || o.Delimiter != "" || o.Header != nil
 	for i := range formats {
 		f := &formats[i]
-		if f.binary == binary && (f.name == o.Input || !named && (!f.guessed || !delimited) && f.sniff(src)) {
+		if f.binary != binary {
+			continue
+		}
+		if o.Input == input.Vectors { // which several formats can hold
+			if !f.guessed && f.sniff(src) {
+				return f
+			}
+		} else if f.name == o.Input || !named && (!f.guessed || !delimited) && f.sniff(src) {
 			return f
 		}
 	}
@@ -69,6 +78,7 @@ func (f *fileReader) readFile(src *input.Source) error {
 		return input.Errorf(0, input.CodeInvalid, "the body is no zip archive, as an .xlsx or .npz file is: leave input out, and send the file with curl --data-binary")
 	}
 	if found := findFormat(src, b.Options, true); found != nil {
+		f.isParquet = found.name == "parquet"
 		return found.run(src, b)
 	}
 	if err := decode(src); err != nil {
@@ -78,7 +88,7 @@ func (f *fileReader) readFile(src *input.Source) error {
 		return input.Errorf(0, input.CodeEmpty, "the body is empty: send a graph file, as in curl --data-binary @edges.csv, or a JSON request")
 	}
 	mayRequest := named == "" || named == "json"
-	if mayRequest && jsongraph.IsRequest(src, b.Options) {
+	if mayRequest && jsongraph.IsRequest(src, b.Options) || named == input.Vectors && jsongraph.LooksLikeJSON(src.Head) {
 		return f.readRequest(src)
 	}
 	found := findFormat(src, b.Options, false)

@@ -16,6 +16,7 @@ import (
 	"github.com/eigencut/eigencut/internal/graphio/input"
 	"github.com/eigencut/eigencut/internal/graphio/jsongraph"
 	"github.com/eigencut/eigencut/internal/graphio/parquet"
+	"github.com/eigencut/eigencut/internal/graphio/vectors"
 )
 
 // What callers need of the packages below.
@@ -54,6 +55,7 @@ type Config struct {
 }
 
 // A Body is what a request holds. Exactly one of Dataset, GraphID and Model is set.
+// A dataset of vectors has no graph until its Connect is called.
 type Body struct {
 	Dataset *dataset.Dataset
 	GraphID string
@@ -140,10 +142,29 @@ type fileReader struct {
 	b         *build.Builder
 	formTyped bool
 	inArchive bool
+	isParquet bool // the first file is
 	request   jsongraph.Request
 }
 
 func (f *fileReader) readBody(src *input.Source, nextPart func() (io.Reader, error)) (*Body, error) {
+	if err := f.readFiles(src, nextPart); err != nil {
+		return nil, err
+	}
+	result := &Body{GraphID: f.request.GraphID, Model: f.request.Model, Members: f.request.Members}
+	var err error
+	switch {
+	case result.GraphID != "" || result.Model != nil:
+	case f.b.Options.Sheet != "" && f.b.Info.ReadAs.Sheet == "":
+		err = input.Errorf(0, input.CodeOption, "the file is no workbook, so sheet does not apply: leave it out")
+	case vectors.Found(f.b):
+		result.Dataset, err = vectors.Finish(f.b)
+	default:
+		result.Dataset, err = f.b.Finish()
+	}
+	return result, err
+}
+
+func (f *fileReader) readFiles(src *input.Source, nextPart func() (io.Reader, error)) error {
 	err := f.readFile(src)
 	for part := 2; err == nil && nextPart != nil; part++ {
 		var body io.Reader
@@ -153,18 +174,7 @@ func (f *fileReader) readBody(src *input.Source, nextPart func() (io.Reader, err
 			err = f.readPart(body, fmt.Sprint("file ", part))
 		}
 	}
-	if err != nil {
-		return nil, err
-	}
-	result := &Body{GraphID: f.request.GraphID, Model: f.request.Model, Members: f.request.Members}
-	if result.GraphID != "" || result.Model != nil {
-		return result, nil
-	}
-	if f.b.Options.Sheet != "" && f.b.Info.ReadAs.Sheet == "" {
-		return nil, input.Errorf(0, input.CodeOption, "the file is no workbook, so sheet does not apply: leave it out")
-	}
-	result.Dataset, err = f.b.Finish()
-	return result, err
+	return err
 }
 
 // readPart reads a further file of a Parquet data set.
@@ -172,7 +182,7 @@ func (f *fileReader) readPart(body io.Reader, name string) error {
 	src, err := input.Open(body, f.b.Reading)
 	switch {
 	case err != nil:
-	case f.b.Info.ReadAs.Input != "parquet" || !parquet.Is(src):
+	case !f.isParquet || !parquet.Is(src):
 		err = input.Errorf(0, input.CodeInvalid, "more than one file can be sent only as the parts of a Parquet data set: send one file")
 	default:
 		err = parquet.Read(src, f.b)

@@ -52,7 +52,7 @@ func TestRefusedRequests(t *testing.T) {
 	}{
 		{`{"k": 2}`, input.CodeInvalid, 0, "names no graph"},
 		{`{"edges": []}`, input.CodeEmpty, 0, "at least one pair"},
-		{`{"modle": {"nodes": 5}}`, input.CodeOption, 1, "graph, edges or model"},
+		{`{"modle": {"nodes": 5}}`, input.CodeOption, 1, "graph, edges, vectors or model"},
 		{`{"graph": "g", "edges": [[1, 2]]}`, input.CodeInvalid, 1, "both graph and edges"},
 		{"[[1, 2],\n[3]]", input.CodeInvalid, 2, "edge 2"},
 		{"[[1, 2],\n[\"a\", 2],\n[\"\xff\", 2]]", input.CodeText, 3, "not valid text"},

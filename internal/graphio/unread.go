@@ -29,7 +29,7 @@ var unreadKinds = []struct {
 	{0, "\x89PNG", "a PNG image", saveAsCSV},
 	{0, "SQLite format 3\x00", "an SQLite database", saveAsCSV},
 	{0, "ARROW1\x00", "an Arrow or Feather file", "save it as Parquet or CSV"},
-	{0, "\x93NUMPY", "a NumPy array", "write it with numpy.savetxt"},
+	{0, "\x93NUMPY", "a NumPy array", "write it with numpy.savetxt, or leave input out if its rows are vectors"},
 	{0, "\x89HDF", "an HDF5 file", saveAsCSV},
 	{0, "MATLAB 5.0", "a MATLAB file", "load it with scipy.io.loadmat, and save the matrix with scipy.sparse.save_npz or scipy.io.mmwrite"},
 	{0, "MATLAB 7.3", "a MATLAB file", "save the matrix with writematrix, and send it with input=matrix"},

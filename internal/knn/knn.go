@@ -22,7 +22,7 @@ import (
 const (
 	// DefaultNeighbors is the number of neighbors that suits most data.
 	DefaultNeighbors = 10
-	// MaxNeighbors and MaxDimensions are the largest that Build accepts.
+	// MaxNeighbors and MaxDimensions are the largest that NewModel accepts.
 	MaxNeighbors, MaxDimensions = 1000, simd.MaxWidth
 	// MaxExact is the most distinct points that are always searched exactly.
 	MaxExact = 10_000
@@ -61,12 +61,10 @@ func (p Points) check() error {
 	return nil
 }
 
-// Options configure Build.
+// Options say which points are neighbors.
 type Options struct {
 	Neighbors int // if there are fewer other points, each is joined to all
 	Metric    Metric
-	// Progress, if set, is called with the share of the work that is done. Calls do not overlap or go back.
-	Progress func(share float64)
 }
 
 func (o Options) check() error {
@@ -94,25 +92,29 @@ type Result struct {
 	Repeated, Zero int
 }
 
-// Build joins each point to its nearest neighbors. It takes over points.Values, rescales them in place and
-// returns them in the Model. Any error but the context's is a fault of the input.
-func Build(ctx context.Context, points Points, opts Options) (*Result, error) {
+// NewModel checks the points, takes over their values and rescales them in place.
+// Any error but the context's is a fault of the input.
+func NewModel(ctx context.Context, points Points, opts Options) (Model, error) {
 	if err := errors.Join(points.check(), opts.check()); err != nil {
-		return nil, err
+		return Model{}, err
 	}
 	if points.Len() == 0 {
-		return nil, ErrNoPoints
+		return Model{}, ErrNoPoints
 	}
-	result := &Result{Model: Model{Points: points, Metric: opts.Metric, Neighbors: opts.Neighbors}}
-	model, report := &result.Model, progress(opts.Progress)
-	edges := graph.Input{Nodes: points.Len(), Weighted: true}
+	m := Model{Points: points, Metric: opts.Metric, Neighbors: opts.Neighbors, Factor: chooseFactor(points.rows(), opts.Metric)}
+	err := parallel.Run(ctx, func(team *parallel.Team) error { return normalize(team, points.rows(), m.Metric, m.Factor) })
+	return m, err
+}
+
+// Connect joins each point to its nearest neighbors. It only reads the points, so it can be canceled and run again.
+// onProgress, if set, hears the share of the work that is done. Its calls do not overlap or go back.
+func (m Model) Connect(ctx context.Context, onProgress func(share float64)) (*Result, error) {
+	result := &Result{Model: m}
+	model, report := &result.Model, progress(onProgress)
+	edges := graph.Input{Nodes: m.Points.Len(), Weighted: true}
 	err := parallel.Run(ctx, func(team *parallel.Team) error {
-		rows := points.rows()
-		model.Factor = chooseFactor(rows, opts.Metric)
-		if err := normalize(team, rows, opts.Metric, model.Factor); err != nil {
-			return err
-		}
-		same := findCopies(team, rows, opts.Metric)
+		rows := m.Points.rows()
+		same := findCopies(team, rows, m.Metric)
 		result.Repeated, result.Zero = same.repeated, rows.Len()-same.repeated-len(same.distinct)
 		report.at(0.05)
 
@@ -121,7 +123,7 @@ func Build(ctx context.Context, points Points, opts Options) (*Result, error) {
 		report.at(0.25)
 
 		// Each point finds itself too.
-		s := file.newSearch(c, rows, file.members, opts.Neighbors+1)
+		s := file.newSearch(c, rows, file.members, m.Neighbors+1)
 		result.Exact, result.Recall = file.exact, s.run(1, graphRecall, report.between(0.25, 0.9))
 
 		scales := localScales(team, s.nearest)

@@ -15,7 +15,7 @@ import (
 
 func build(t testing.TB, p Points, k int, metric Metric) *Result {
 	t.Helper()
-	result, err := Build(t.Context(), clone(p), Options{Neighbors: k, Metric: metric})
+	result, err := connect(t.Context(), clone(p), Options{Neighbors: k, Metric: metric}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -225,7 +225,7 @@ func TestBadInputIsRefused(t *testing.T) {
 		for _, bad := range []float64{math.NaN(), math.Inf(1), math.Inf(-1)} {
 			p := gaussian(50_000, 3)
 			p.Values[3*30_000+2], p.Values[3*49_000] = float32(bad), float32(bad)
-			_, err := Build(t.Context(), p, Options{Neighbors: 10, Metric: metric})
+			_, err := connect(t.Context(), p, Options{Neighbors: 10, Metric: metric}, nil)
 			if fault, ok := errors.AsType[*ValueError](err); !ok || *fault != (ValueError{30_000, 2}) {
 				t.Errorf("%g under %s gives %v", bad, metric, err)
 			}
@@ -242,7 +242,7 @@ func TestBadInputIsRefused(t *testing.T) {
 		"no neighbors":   {gaussian(5, 2), Options{Metric: Cosine}},
 		"unknown metric": {gaussian(5, 2), Options{Neighbors: 3, Metric: "manhattan"}},
 	} {
-		if _, err := Build(t.Context(), c.points, c.opts); err == nil {
+		if _, err := connect(t.Context(), c.points, c.opts, nil); err == nil {
 			t.Errorf("%s: no error", name)
 		}
 	}
@@ -253,12 +253,12 @@ func TestProgressAndCancellation(t *testing.T) {
 	for _, at := range []float64{0, 0.2, 0.5, 0.91, 2} {
 		ctx, cancel := context.WithCancelCause(t.Context())
 		var shares []float64
-		_, err := Build(ctx, p, Options{Neighbors: 10, Metric: Euclidean, Progress: func(share float64) {
+		_, err := connect(ctx, p, Options{Neighbors: 10, Metric: Euclidean}, func(share float64) {
 			shares = append(shares, share)
 			if share >= at {
 				cancel(stop)
 			}
-		}})
+		})
 		cancel(nil)
 		finished := shares[len(shares)-1] == 1
 		if !slices.IsSorted(shares) || finished != (at > 1) || errors.Is(err, stop) == finished {
@@ -273,7 +273,7 @@ func TestBuildAllocatesWithinItsBound(t *testing.T) {
 		p := clouds(size.Points, size.Dimensions, 10, 4, 1)
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		if _, err := Build(t.Context(), p, Options{Neighbors: size.Neighbors, Metric: Euclidean}); err != nil {
+		if _, err := connect(t.Context(), p, Options{Neighbors: size.Neighbors, Metric: Euclidean}, nil); err != nil {
 			t.Fatal(err)
 		}
 		runtime.ReadMemStats(&after)
@@ -301,4 +301,12 @@ func TestNeighborsBeyondADenseCore(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+}
+
+func connect(ctx context.Context, p Points, opts Options, progress func(float64)) (*Result, error) {
+	model, err := NewModel(ctx, p, opts)
+	if err != nil {
+		return nil, err
+	}
+	return model.Connect(ctx, progress)
 }

@@ -12,6 +12,11 @@ type Size struct {
 	Points, Dimensions, Neighbors int
 }
 
+// Size is that of the model's points and their graph.
+func (m Model) Size() Size {
+	return Size{Points: m.Points.Len(), Dimensions: m.Points.Dimensions, Neighbors: m.Neighbors}
+}
+
 // ModelBytes is the memory that a Model holds, its points included.
 func (s Size) ModelBytes() int64 { return 4 * int64(s.Points) * int64(s.Dimensions+1) }
 
@@ -21,7 +26,7 @@ func (s Size) Graph() graph.Shape {
 	return graph.Shape{Nodes: s.Points, Edges: min(n*(k+copyLinks), n*(n-1)/2), Weighted: true}
 }
 
-// BuildBytes bounds the memory that is live at the peak of Build, the points and the result included.
+// BuildBytes bounds the memory that is live at the peak of Connect, the points and the result included.
 func (s Size) BuildBytes() int64 {
 	const edgeBytes, groupBytes = 16, 36
 	n := int64(s.Points)

@@ -12,11 +12,12 @@ import (
 
 // A Model is all that must be stored to join new points to a graph.
 type Model struct {
-	Points    Points // as Build left them
+	Points    Points // as NewModel left them
 	Metric    Metric
 	Neighbors int
-	Factor    float64 // by which Build multiplied the points
-	// Scales has each point's local scale. It is zero for a point that repeats an earlier one or has no direction.
+	Factor    float64 // by which NewModel multiplied the points
+	// Scales has each point's local scale, once Connect has found it.
+	// It is zero for a point that repeats an earlier one or has no direction.
 	Scales []float32
 }
 
@@ -26,7 +27,7 @@ type Index struct {
 	file  *invertedFile
 }
 
-// NewIndex takes about a fifth of the time of Build. It shares the model's memory.
+// NewIndex takes about a fifth of the time of Connect. It shares the model's memory.
 func NewIndex(ctx context.Context, m Model) (*Index, error) {
 	if err := errors.Join(m.Points.check(), Options{Neighbors: m.Neighbors, Metric: m.Metric}.check()); err != nil {
 		return nil, err

@@ -13,7 +13,7 @@ func BenchmarkBuild(b *testing.B) {
 			p := clouds(c.points, c.dimensions, 20, c.latent, 1)
 			b.ReportAllocs()
 			for b.Loop() {
-				result, err := Build(b.Context(), p, Options{Neighbors: DefaultNeighbors, Metric: Euclidean})
+				result, err := connect(b.Context(), p, Options{Neighbors: DefaultNeighbors, Metric: Euclidean}, nil)
 				if err != nil {
 					b.Fatal(err)
 				}

@@ -9,6 +9,7 @@ import (
 	"github.com/eigencut/eigencut/internal/dataset"
 	"github.com/eigencut/eigencut/internal/engine/graph"
 	"github.com/eigencut/eigencut/internal/graphio/input"
+	"github.com/eigencut/eigencut/internal/knn"
 )
 
 // A Builder collects nodes and edges. A reader names its nodes in one of three ways:
@@ -19,6 +20,9 @@ import (
 //     the id itself if it is a plain number, or else the complement of its position in the table.
 type Builder struct {
 	*input.Reading
+	// Points stand in place of edges where the file holds vectors. Package vectors adds and finishes them.
+	Points       knn.Points
+	PointColumns []string // that they came from, in which the parts of a data set must agree
 
 	table    idTable
 	numbered int   // nodes ahead of the table's, whose ids are numbers

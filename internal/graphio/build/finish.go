@@ -19,7 +19,7 @@ func (b *Builder) Finish() (*dataset.Dataset, error) {
 	}
 	d := new(dataset.Dataset)
 	var err error
-	if d.Names, err = b.names(); err != nil {
+	if d.Names, err = b.Names(); err != nil {
 		return nil, err
 	}
 	if d.Right, err = b.sides(d.Names); err != nil {
@@ -44,6 +44,11 @@ func (b *Builder) reportOptions() error {
 		as.SourcePrefix, as.TargetPrefix = b.Prefixes()[Source], b.Prefixes()[Target]
 	}
 	switch {
+	case o.Input == input.Vectors:
+		return b.Fail(input.CodeOption, "this %s file holds edges, and no vectors: leave input out", as.Input)
+	case o.ID != "" || o.Neighbors != 0 || o.Metric != "":
+		err := b.Fail(input.CodeOption, "id, neighbors and metric are for vectors, and the input was read as edges: leave them out, or send input=vectors")
+		return input.WithFixes(err, input.Fix{"input": input.Vectors})
 	case o.SourcePrefix+o.TargetPrefix != "" && as.SourcePrefix+as.TargetPrefix == "":
 		return b.Fail(input.CodeOption, "this %s file declares one set of nodes, so source_prefix and target_prefix do not apply: leave them out", as.Input)
 	case o.Negative != "" && !b.weighted && !b.matrix:

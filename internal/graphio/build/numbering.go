@@ -15,8 +15,8 @@ import (
 	"github.com/eigencut/eigencut/internal/graphio/input"
 )
 
-// names gives every node its final number, and leaves those in the batches.
-func (b *Builder) names() (*dataset.Names, error) {
+// Names gives every node its final number, and leaves those in the batches.
+func (b *Builder) Names() (*dataset.Names, error) {
 	if err := b.Reserve(b.table.ids.Size() + b.labels.Size()); err != nil {
 		return nil, err
 	}

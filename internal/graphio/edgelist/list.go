@@ -33,6 +33,8 @@ func readList(src *input.Source, b *build.Builder, chunkSize int) error {
 		return err
 	}
 	switch kind := b.Options.Input; {
+	case kind == input.Vectors:
+		return readVectors(&w, s, b)
 	case len(s.rows) == 0:
 		return input.Errorf(0, input.CodeEmpty, "the input has no edges, only comments or empty lines: send rows of two node ids, and comment=none if the ids start with # or %%")
 	case kind == "adjacency":

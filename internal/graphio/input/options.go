@@ -3,10 +3,13 @@ package input
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/htmlindex"
+
+	"github.com/eigencut/eigencut/internal/knn"
 )
 
 // Options override how a file is read. An empty field leaves the decision to the content. Set checks them.
@@ -23,6 +26,10 @@ type Options struct {
 	Negative                   string // NegativeDrop, or empty to refuse negative weights
 	Directed, Bipartite        *bool
 	Sheet                      string // of a workbook
+	// For vectors. ID is the column that names the rows, or NoID.
+	ID        string
+	Neighbors int
+	Metric    knn.Metric
 }
 
 // Values of options that are no names from the file.
@@ -32,18 +39,20 @@ const (
 	RepeatsOnce  = "once"
 	RepeatsCount = "count"
 	NegativeDrop = "drop"
+	NoID         = "none"
+	Vectors      = "vectors"
 )
 
 // OptionNames lists what Options.Set takes.
 var OptionNames = []string{
 	"input", "header", "comment", "delimiter", "charset", "source", "target", "weight", "repeats",
-	"source_prefix", "target_prefix", "negative", "directed", "bipartite", "sheet",
+	"source_prefix", "target_prefix", "negative", "directed", "bipartite", "sheet", "id", "neighbors", "metric",
 }
 
 // Formats lists the values of the option input.
 var Formats = []string{
 	"csv", "edgelist", "tsv", "json", "parquet", "matrix-market", "pajek", "graphml", "gexf", "node-link", "ndjson",
-	"gml", "metis", "sif", "dot", "adjacency", "matrix", "incidence", "excel", "npz",
+	"gml", "metis", "sif", "dot", "adjacency", "matrix", "incidence", "excel", "npz", Vectors,
 }
 
 var delimiterNames = map[string]string{"comma": ",", "tab": "\t", `\t`: "\t", "semicolon": ";", "space": " ", "pipe": "|"}
@@ -69,6 +78,23 @@ func (o *Options) Set(name, value string) error {
 		return setSwitch(&o.Bipartite, name, lower)
 	case "sheet":
 		return setOnce(&o.Sheet, name, value)
+	case "id":
+		if lower == NoID || lower == "false" {
+			value = NoID
+		}
+		return setOnce(&o.ID, name, value)
+	case "neighbors":
+		count, err := strconv.Atoi(value)
+		if err != nil || count < 1 || count > knn.MaxNeighbors {
+			return Errorf(0, CodeOption, "neighbors is %q: give a whole number from 1 to %d", value, knn.MaxNeighbors)
+		}
+		return setOnce(&o.Neighbors, name, count)
+	case "metric":
+		metric := knn.Metric(lower)
+		if metric != knn.Euclidean && metric != knn.Cosine {
+			return Errorf(0, CodeOption, "metric %q is unknown: use %s or %s", value, knn.Euclidean, knn.Cosine)
+		}
+		return setOnce(&o.Metric, name, metric)
 	case "negative":
 		if lower != NegativeDrop {
 			return Errorf(0, CodeOption, "negative %q is unknown: use drop", value)
@@ -143,9 +169,10 @@ func setSwitch(field **bool, name, value string) error {
 	return nil
 }
 
-func setOnce(field *string, name, value string) error {
-	if *field != "" && *field != value {
-		return Errorf(0, CodeOption, "%s is given as both %q and %q: give it once", name, *field, value)
+func setOnce[T comparable](field *T, name string, value T) error {
+	var unset T
+	if *field != unset && *field != value {
+		return Errorf(0, CodeOption, "%s is given as both %#v and %#v: give it once", name, *field, value)
 	}
 	*field = value
 	return nil

@@ -18,7 +18,7 @@ type Request struct {
 // A Member is an option from a JSON request, with its value as a query would spell it.
 type Member struct{ Name, Value string }
 
-const exactlyOne = `exactly one of "graph": "<id>", "edges": [[u, v], …] and "model": {…}`
+const exactlyOne = `exactly one of "graph": "<id>", "edges": [[u, v], …], "vectors": [[x, y, …], …] and "model": {…}`
 
 // A requestReader reads a JSON request, whose members come in any order.
 type requestReader struct {
@@ -26,6 +26,7 @@ type requestReader struct {
 	b       *build.Builder
 	body    Request
 	subject string // the member that gave the graph
+	hasIDs  bool
 	buffer  build.EdgeBuffer
 }
 
@@ -36,12 +37,15 @@ func ReadRequest(src *input.Source, b *build.Builder) (*Request, error) {
 	k, _, err := r.next()
 	switch {
 	case err != nil:
+	case k == isArray && b.Options.Input == input.Vectors:
+		err = r.vectors()
 	case k == isArray:
 		err = r.edges()
 	case k == isObject:
 		if err = r.members(r.member); err == nil && r.subject == "" {
 			err = input.Errorf(0, input.CodeInvalid, "the request names no graph: give %s", exactlyOne)
 		}
+		err = cmp.Or(err, r.checkIDs())
 	default:
 		err = r.fail("it must be an object or an array")
 	}
@@ -58,7 +62,9 @@ func (r *requestReader) member(key []byte, k kind, text []byte) (err error) {
 	switch name := string(key); {
 	case k == isNull:
 		return nil
-	case name != "graph" && name != "edges" && name != "model":
+	case name == "ids" && k == isArray && r.subject != "edges":
+		return r.ids()
+	case name != "graph" && name != "edges" && name != "vectors" && name != "model":
 		return r.option(name, k, text)
 	case r.subject != "":
 		return input.Errorf(r.line, input.CodeInvalid, "the request has both %s and %s: give %s", r.subject, name, exactlyOne)
@@ -66,6 +72,8 @@ func (r *requestReader) member(key []byte, k kind, text []byte) (err error) {
 		r.body.GraphID = string(text)
 	case name == "edges" && k == isArray:
 		err = r.edges()
+	case name == "vectors" && k == isArray:
+		err = r.vectors()
 	case name == "model" && k == isObject:
 		r.body.Model, err = r.copyValue(k)
 	default:
@@ -80,7 +88,7 @@ const maxMembers, maxMemberBytes = 100, 4096
 func (r *requestReader) option(name string, k kind, value []byte) error {
 	switch {
 	case k == isObject || k == isArray:
-		return input.Errorf(r.line, input.CodeOption, "%s is not part of a request: beside graph, edges or model it holds only options, each a string, number or boolean", input.Excerpt(name))
+		return input.Errorf(r.line, input.CodeOption, "%s is not part of a request: beside graph, edges, vectors or model it holds only options, each a string, number or boolean", input.Excerpt(name))
 	case len(r.body.Members) >= maxMembers || len(value) > maxMemberBytes:
 		return input.Errorf(r.line, input.CodeTooLarge, "the request passes the limit of %d options of %d bytes each", maxMembers, maxMemberBytes)
 	}

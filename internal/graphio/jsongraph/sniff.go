@@ -61,7 +61,7 @@ func hidesJSON(head []byte) bool {
 type outline struct {
 	inArray, listsPairs bool
 	names               []string
-	request             bool // it has a model, a stored graph or pairs as edges
+	request             bool // it has a model, a stored graph, vectors, or pairs as edges
 	parts               bool // it has lists of nodes or edges
 	wrapped             bool // it has the "data" of Cytoscape.js
 	flat                bool // it holds no list, and no object that a graph file has
@@ -100,7 +100,7 @@ func headOutline(s *scanner) (o outline) {
 		o.request = o.request || name == "graph" && k == isString
 		o.parts, o.wrapped = o.parts || holds && isPart, o.wrapped || name == "data" && k == isObject
 		depth, first := s.depth(), atEnd
-		if name == "edges" && k == isArray {
+		if (name == "edges" || name == "vectors") && k == isArray {
 			first, _, _ = s.next()
 		}
 		if !o.inArray && (name == "model" && k == isObject || first == isArray) {
@@ -129,6 +129,9 @@ func IsRequest(src *input.Source, options input.Options) bool {
 	o := outlineOf(src)
 	if o.inArray {
 		return o.listsPairs
+	}
+	if !o.closed && slices.Contains(o.names, "ids") { // so many that the vectors lie beyond the head
+		return true
 	}
 	// One flat object is a request that lacks its graph, unless it is a single edge of NDJSON.
 	return o.request || o.flat && !o.followed && src.Whole && !columns.HasPair(o.names) && options.Source == ""

@@ -11,10 +11,10 @@ import (
 	"github.com/eigencut/eigencut/internal/graphio/input"
 )
 
-// Is reports whether a zip archive holds NumPy's arrays and nothing else.
+// Is reports whether a zip archive holds several of NumPy's arrays and nothing else.
 func Is(archive *zip.Reader) bool {
 	isOther := func(f *zip.File) bool { return !strings.HasSuffix(f.Name, ".npy") }
-	return len(archive.File) > 0 && !slices.ContainsFunc(archive.File, isOther)
+	return len(archive.File) > 1 && !slices.ContainsFunc(archive.File, isOther)
 }
 
 // Read reads a matrix in CSR, CSC or COO form.

@@ -1,4 +1,4 @@
-// Package parquet reads edges from the columns of Parquet files.
+// Package parquet reads edges or vectors from the columns of Parquet files.
 package parquet
 
 import (
@@ -30,7 +30,11 @@ func Read(src *input.Source, b *build.Builder) error {
 		return b.Reserve(bytes)
 	}
 	file, err := columnar.Open(data, columnar.Budget{Reserve: reserve, Unpack: b.Unpack})
-	if err == nil {
+	switch {
+	case err != nil:
+	case holdsVectors(file, b):
+		err = readVectors(file, b)
+	default:
 		err = readRows(file, b)
 	}
 	if errors.Is(err, columnar.ErrUnreadable) {

@@ -31,6 +31,8 @@ const (
 type Column struct {
 	Name string // the path to it, joined by dots
 	Kind Kind
+	// Element is the kind of the values in a list, and Other for any other column.
+	Element Kind
 
 	integer bool   // stored as INT32 or INT64
 	width   int    // bytes in a value; 0 if that varies
@@ -48,7 +50,7 @@ func leaves(schema []format.SchemaElement, reserve func(int64) error) ([]Column,
 		prefix   string
 		children int32
 		present  uint64
-		repeated bool
+		repeats  int
 	}
 	if len(schema) == 0 {
 		return nil, unreadable("it has no schema")
@@ -71,15 +73,20 @@ func leaves(schema []format.SchemaElement, reserve func(int64) error) ([]Column,
 		if element.RepetitionType.V != format.Required {
 			at.present++
 		}
-		at.repeated = at.repeated || element.RepetitionType.V == format.Repeated
+		if element.RepetitionType.V == format.Repeated {
+			at.repeats++
+		}
 		if element.NumChildren.V > 0 || !element.Type.Valid {
 			at.prefix, at.children = name+".", element.NumChildren.V
 			open = append(open, at)
 			continue
 		}
 		column := Column{Name: name, present: at.present}
-		if !at.repeated {
+		if at.repeats <= 1 {
 			column.describe(&element)
+		}
+		if at.repeats == 1 {
+			column.Kind, column.Element = Other, column.Kind
 		}
 		columns = append(columns, column)
 	}

@@ -26,6 +26,7 @@ type Cursor struct {
 	sharing         bool   // the page's values share prefixes
 	expanded        int64  // bytes of such values that the budget has not heard of
 	levels, indexes runs
+	repetitions     runs     // of a list
 	ahead           []uint32 // decoded indexes, all within the dictionary
 	aheadBuffer     [256]uint32
 	warmth          int32   // keeps the compiler from dropping the loads that fill the cache
@@ -138,6 +139,9 @@ func (c *Cursor) nextGroup() error {
 	}
 	place := c.groups[0].Chunks[c.index].Place
 	c.leftInGroup, c.groups = c.groups[0].Rows, c.groups[1:]
+	if c.Element != Other {
+		c.leftInGroup = place.Values
+	}
 	start := place.DataAt
 	if 0 < place.DictionaryAt && place.DictionaryAt < start {
 		start = place.DictionaryAt
@@ -215,6 +219,13 @@ func (c *Cursor) startPageV1(page []byte, size int, header *format.DataPageHeade
 	if err != nil {
 		return err
 	}
+	if c.Element != Other {
+		repetitions, ok := takeSized(&page)
+		if !ok || header.RepetitionLevelEncoding != format.RLE {
+			return c.damaged()
+		}
+		c.startRepetitions(repetitions)
+	}
 	var levels []byte
 	if c.present > 0 {
 		var ok bool
@@ -232,6 +243,7 @@ func (c *Cursor) startPageV2(page []byte, size int, header *format.DataPageHeade
 	if !hasRepetitions || !hasLevels {
 		return c.damaged()
 	}
+	c.startRepetitions(repetitions)
 	if !header.IsCompressed.Valid || header.IsCompressed.V {
 		if page, err = c.unpack(&c.pageBuffer, page, size-len(repetitions)-len(levels)); err != nil {
 			return err

@@ -1,4 +1,4 @@
-// Package columnar reads the flat columns of a Parquet file that nobody vouches for.
+// Package columnar reads the flat columns and the lists of a Parquet file that nobody vouches for.
 //
 // parquet-go supplies the metadata's types and their Thrift decoder, but not the page reader. Its decoders
 // allocate whatever a run declares (8 GiB for seven bytes), and retry a damaged LZ4 block with ever larger buffers.
@@ -60,6 +60,7 @@ type (
 	}
 	chunkPlace struct {
 		Codec        format.CompressionCodec `thrift:"4,optional"`
+		Values       int64                   `thrift:"5,optional"`
 		DataAt       int64                   `thrift:"9,optional"`
 		DictionaryAt int64                   `thrift:"11,optional"`
 	}
