@@ -19,17 +19,18 @@ func (r *run) potts() *labeling {
 	}
 	r.recall([]int32{0, int32(l.Len())})
 	r.progress.advance(StageCluster, 0)
-	cold := func() (level.Partition, objective.Potts) {
-		return improve.Multilevel{Team: r.team, Objective: goal, Seed: r.opts.Seed}.Run(l), goal
-	}
+	cold := improve.Multilevel{Team: r.team, Objective: goal, Seed: r.opts.Seed}
 	var p level.Partition
 	switch {
 	case r.previous == nil:
-		p, _ = cold()
+		p = cold.Run(l)
 	case r.unchanged:
 		p = level.Partition{Labels: r.previous[:l.Len()], K: int(slices.Max(r.previous)) + 1}
 	default:
-		p = detect.Steady{Team: r.team, Level: l, Objective: goal, Previous: r.previous[:l.Len()], Seed: r.opts.Seed, Share: 1}.Run(cold)
+		steady := detect.Steady{Team: r.team, Level: l, Objective: goal, Previous: r.previous[:l.Len()], Seed: r.opts.Seed, Share: 1}
+		if p = steady.Moves(); steady.NeedsRival(p) {
+			p = steady.Graft(p, cold.Run(l))
+		}
 	}
 	p = l.Pieces(r.team, p)
 	found := r.newLabeling()

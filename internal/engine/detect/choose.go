@@ -3,6 +3,7 @@ package detect
 import (
 	"cmp"
 	"math"
+"slices"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -67,10 +68,17 @@ func (d *detector) choose(top candidate) candidate {
 			best.regime = Planted
 			return d.rival(best)
 		}
-		top = best
+		// Cliques are communities even where they are too small to pay.
+		if objective.InnerDensity(best.groups) > 0.5 {
+			top = best
+		}
 	}
 	if top.K > 1 && (d.clustering.HasExcess() && d.clustering.Observed >= tuning.TreeLikeClustering || d.beatsRewiring()) {
 		return top
+	}
+	// One of several small components would be divided on less evidence than the whole graph's modularity asks for.
+	if top.K == 1 && d.Share <= 2.0/3 && d.affordsRewiring() {
+		return d.noise(ByModularity)
 	}
 	spectrum := d.survey()
 	switch {
@@ -92,7 +100,13 @@ func (d *detector) choose(top candidate) candidate {
 
 // hasStructure reports whether there is evidence against noise, trying the cheapest first.
 func (d *detector) hasStructure(c candidate) bool {
-	return d.clustering.HasExcess() || objective.Saving(c.groups) > 0 || d.survey().Signals > 0 || d.beatsRewiring()
+	switch {
+	case d.clustering.HasExcess() || objective.Saving(c.groups) > 0:
+		return true
+	case d.affordsRewiring():
+		return d.beatsRewiring()
+	}
+	return d.survey().Signals > 0
 }
 
 // rival gives the spectrum its turn where it has shown many communities: local moves can miss weak ones.
@@ -194,24 +208,33 @@ func (d *detector) affordsRewiring() bool {
 	return d.level.Len() <= tuning.RewiredNodes && d.affords(tuning.Rewirings*(256+4*len(d.level.Neighbors(0))))
 }
 
-// beatsRewiring reports whether the graph is far more modular than random ones with its degrees
+// beatsRewiring reports whether the graph has far more modularity or clustering than random ones with its degrees
 // (Guimerà, Sales-Pardo and Amaral 2004).
 func (d *detector) beatsRewiring() bool {
-	if !d.affordsRewiring() {
-		return false
+	if d.rewired == nil {
+		d.rewired = new(d.affordsRewiring() && d.compareWithRewirings())
 	}
-	search := d.multilevel(d.modularity())
-	rewirer, theirs := survey.NewRewirer(d.level, d.Seed), make([]float64, tuning.Rewirings)
-	rewirer.Next(d.team)
-	for i := range theirs {
+	return *d.rewired
+}
+
+func (d *detector) compareWithRewirings() bool {
+	search, rewirer := d.multilevel(d.modularity()), survey.NewRewirer(d.level, d.Seed)
+	var modularity, clustering []float64
+	rewirer.Next(d.team) // the first is still too like the graph
+	for range tuning.Rewirings {
 		random := rewirer.Next(d.team)
-		theirs[i] = objective.Modularity(1, d.level.Totals.Volume).Quality(random.Contract(d.team, search.Run(random)))
-		if theirs[i] >= d.bestModularity {
+		groups := random.Contract(d.team, search.Run(random))
+		modularity = append(modularity, objective.Modularity(1, d.level.Totals.Volume).Quality(groups))
+		clustering = append(clustering, survey.SampleWedges(random).Observed)
+		if slices.Max(modularity) >= d.bestModularity && slices.Max(clustering) >= d.clustering.Observed {
 			return false
 		}
 	}
-	mean, deviation := stat.MeanStdDev(theirs, nil)
-	return d.bestModularity > mean+tuning.RewiredDeviations*math.Max(deviation, tuning.LeastContrast/4)
+	standsOut := func(ours float64, theirs []float64) bool {
+		mean, deviation := stat.MeanStdDev(theirs, nil)
+		return ours > mean+max(tuning.RewiredDeviations*deviation, tuning.LeastContrast)
+	}
+	return standsOut(d.bestModularity, modularity) || standsOut(d.clustering.Observed, clustering)
 }
 
 // isPlainToy reports whether a graph that is too small for any test to have power has communities that are plain to see.

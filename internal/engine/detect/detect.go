@@ -106,6 +106,7 @@ type detector struct {
 	starts         []string
 	hierarchy      improve.Hierarchy // from singletons
 	bestModularity float64
+rewired *bool
 }
 
 func newDetector(team *parallel.Team, l *level.Level, want Request) *detector {
@@ -144,7 +145,7 @@ func (d *detector) cold(k int) candidate {
 			return found
 		}
 	}
-	if d.Resolution == 0 && !d.clustering.HasExcess() {
+	if d.Resolution == 0 && !d.clustering.HasExcess() && (k > 0 || !d.isDense()) {
 		if found, ok := d.fromSpectrum(k); ok {
 			return found
 		}

@@ -25,8 +25,12 @@ func (d *detector) exactly(k int, natural candidate) candidate {
 	case isWeak && k <= kernel.MaxWidth && float64(d.level.Entries()) > treeDegree*float64(d.level.Len()) && d.level.Len() > 200:
 		// Just under the noise edge, the leading eigenvectors may still lean toward communities.
 		d.begin("eigenvectors")
-		spectrum := d.seeder.Eigenvectors(k-1, 3e-3, min(max(tuning.Budget/d.level.Entries(), 30), 300))
+		spectrum := d.seeder.Eigenvectors(k-1, 1e-4, min(max(tuning.Budget/d.level.Entries(), 30), 600))
 		found = candidate{Partition: d.seeder.Diffusion(spectrum, k-1, 0, k, 4)}
+		if natural.regime == Noise {
+			// With no signal to draw them, more sweeps would only stray from the start.
+			found.Partition = d.symmetricBeliefs(found.Partition, tuning.SmoothingSweeps).Partition
+		}
 	case natural.regime == Planted && natural.K < k && !d.affords(16*tuning.StartPasses):
 		found = candidate{Partition: natural.Clone()}
 		improve.DivideTo(d.team, d.level, &found.Partition, k)

@@ -104,7 +104,12 @@ func (d *detector) smooth(c candidate) belief.Posterior {
 	if c.K == 1 || d.isDense() {
 		return belief.Posterior{Partition: c.Partition}
 	}
-	return belief.Propagate(d.team, d.level, c.Partition, want)
+	found := belief.Propagate(d.team, d.level, c.Partition, want)
+	// Among a few dozen nodes, beliefs can swing whole communities to and fro.
+	if !c.isRough && objective.Saving(d.level.Outline(d.team, found.Partition)) < objective.Saving(d.level.Outline(d.team, c.Partition)) {
+		return belief.Posterior{Partition: c.Partition}
+	}
+	return found
 }
 
 // isDense reports whether single edges say more than the couplings of belief propagation can hold.
@@ -116,12 +121,17 @@ func (d *detector) isDense() bool {
 func (d *detector) softBeliefs(c candidate) belief.Posterior {
 	d.spectrum = nil // the beliefs need its memory
 	want := d.beliefRequest()
-	want.Faint, want.Symmetric = true, c.shown > 0
-	if want.Symmetric || c.rule == ByPrevious {
-		// Beliefs that have faded to even odds know less than the start did.
+	if c.shown > 0 && c.K <= kernel.MaxWidth {
+		return d.symmetricBeliefs(c.Partition, want.Sweeps)
+	}
+	want.Faint = true
+	if c.rule == ByPrevious {
 		want.Incumbent = c.Labels
 	}
 	found := belief.Propagate(d.team, d.level, c.Partition, want)
+	if !found.Converged && found.K == c.K && c.K <= kernel.MaxWidth && hasStrayed(c.Partition, found.Partition) {
+		return d.symmetricBeliefs(c.Partition, tuning.SmoothingSweeps)
+	}
 	if c.rule != ByLinkage || d.K > 0 {
 		return found
 	}
@@ -132,6 +142,27 @@ func (d *detector) softBeliefs(c candidate) belief.Posterior {
 		return belief.Propagate(d.team, d.level, found.Partition, want)
 	}
 	return found
+}
+
+// symmetricBeliefs serves at the edge of detection, where rates that are learned would follow the noise.
+func (d *detector) symmetricBeliefs(start level.Partition, sweeps int) belief.Posterior {
+	want := d.beliefRequest()
+	want.Sweeps, want.Faint, want.Symmetric, want.KeepAll = sweeps, true, true, true
+	// Beliefs that have faded to even odds know less than the start did.
+	want.Incumbent = start.Labels
+	return belief.Propagate(d.team, d.level, start, want)
+}
+
+// hasStrayed reports whether p agrees with its start hardly more than chance would make it.
+func hasStrayed(start, p level.Partition) bool {
+	same := 0
+	for u, label := range p.Labels {
+		if label == start.Labels[u] {
+			same++
+		}
+	}
+	chance := 1 / float64(p.K)
+	return float64(same)/float64(len(p.Labels)) < chance+tuning.FragmentShare*(1-chance)
 }
 
 // guess trusts each label no more than its share of the nodes.

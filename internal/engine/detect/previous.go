@@ -20,7 +20,7 @@ func (d *detector) fromPrevious() candidate {
 	if d.K > 0 {
 		d.mergeTo(&start, d.K, 2)
 	}
-	warm := d.candidate(start, General, ByPrevious)
+	warm := d.candidate(start.Clone(), General, ByPrevious)
 	if start.K == 1 {
 		return d.noise(ByPrevious)
 	}
@@ -29,61 +29,68 @@ func (d *detector) fromPrevious() candidate {
 		return d.cold(d.K)
 	}
 	warm.objective = d.lowered(warm.groups)
-	if isEven(warm.groups) && d.Resolution == 0 && d.clustering.Observed < tuning.TreeLikeClustering {
-		return d.resumeBlockModel(warm)
-	}
-	if d.Unchanged {
+	isBlockModel := d.Resolution == 0 && d.clustering.Observed < tuning.TreeLikeClustering && isEven(warm.groups)
+	pays := objective.Saving(warm.groups) > 0
+	if isBlockModel && pays && (d.Unchanged || d.K > 0 || !d.lacksCommunities(start)) {
+		warm.regime = Planted
 		return warm
 	}
-	steady := Steady{Team: d.team, Level: d.level, Objective: warm.objective, Previous: d.Previous, Seed: d.Seed, Share: d.Share}
-	if d.K > 0 {
+	steady := d.steady(warm.objective)
+	switch {
+	case d.Unchanged:
+	case d.K > 0:
 		steady.Refine(&warm.Partition, d.K)
-		if steady.NeedsRival(warm.Partition) {
-			return d.steadiest(warm, d.cold(d.K))
-		}
-		return warm
+	default:
+		warm.Partition = steady.Moves()
 	}
-	warm.Partition = steady.Run(func() (level.Partition, objective.Potts) {
-		cold := d.cold(0)
-		if cold.regime != General {
-			return cold.Partition, d.fitted(cold.Partition)
-		}
-		return d.smooth(cold).Partition, cold.objective
-	})
+	// Only a cold search tells faint communities from noise, and finds a new one inside an old one.
+	if isBlockModel || !d.Unchanged && steady.NeedsRival(warm.Partition) {
+		return d.reconcile(warm, start, d.cold(d.K))
+	}
 	return warm
+}
+
+// reconcile takes from a cold answer what it does clearly better than the warm one, which began as start.
+func (d *detector) reconcile(warm candidate, start level.Partition, cold candidate) candidate {
+	isWeak := cold.regime == Noise || cold.regime == Faint
+	switch {
+	case isWeak && cold.K == start.K:
+		// Greedy moves have only fitted the noise.
+		warm.Partition, warm.regime, warm.shown = start, cold.regime, cold.shown
+		return warm
+	case d.Unchanged:
+		return warm
+	case cold.regime == Faint && d.modularityOf(start) > d.modularityOf(cold.Partition):
+		// A graph at the edge of the faint regime would otherwise cross it back and forth.
+		return warm
+	case isWeak:
+		return cold
+	}
+	goal := cold.objective
+	if cold.regime == Planted || d.K > 0 {
+		goal = d.fitted(cold.Partition)
+	}
+	steady := d.steady(goal)
+	switch {
+	case d.K == 0:
+		warm.Partition, warm.regime = steady.Graft(warm.Partition, cold.Partition), cold.regime
+	case steady.Prefers(cold.Partition, warm.Partition, 1):
+		return cold
+	}
+	return warm
+}
+
+func (d *detector) steady(goal objective.Potts) Steady {
+	return Steady{Team: d.team, Level: d.level, Objective: goal, Previous: d.Previous, Seed: d.Seed, Share: d.Share}
+}
+
+func (d *detector) modularityOf(p level.Partition) float64 {
+	return d.modularity().Quality(d.level.Outline(d.team, p))
 }
 
 // fitted is modularity at the resolution that suits p's communities as planted ones.
 func (d *detector) fitted(p level.Partition) objective.Potts {
 	return objective.Modularity(objective.FittedResolution(d.level.Outline(d.team, p)), d.level.Totals.Volume)
-}
-
-// resumeBlockModel keeps planted communities, unless one of them now divides, or they have become too weak to tell.
-func (d *detector) resumeBlockModel(warm candidate) candidate {
-	if objective.Saving(warm.groups) > 0 {
-		warm.regime = Planted
-		if d.Unchanged || d.K > 0 || !d.lacksCommunities(warm.Partition) {
-			return warm
-		}
-	}
-	cold := d.cold(d.K)
-	if d.Unchanged || cold.K == warm.K && cold.regime != General {
-		warm.regime = cold.regime
-		return warm
-	}
-	if cold.regime == Noise || cold.regime == Faint {
-		return cold
-	}
-	if d.K > 0 {
-		return d.steadiest(warm, cold)
-	}
-	steady := Steady{Team: d.team, Level: d.level, Objective: warm.objective, Previous: d.Previous, Seed: d.Seed, Share: d.Share}
-	rival := cold.objective
-	if cold.regime == Planted {
-		rival = d.fitted(cold.Partition)
-	}
-	warm.Partition, warm.regime = steady.Graft(steady.Moves(), cold.Partition, rival), cold.regime
-	return warm
 }
 
 // lacksCommunities reports whether some community of p divides, by way of the core if there is one.
@@ -96,11 +103,3 @@ func (d *detector) lacksCommunities(p level.Partition) bool {
 	return survey.AnyDivides(d.team, core, inCore, d.Seed) || d.seeder.HidesFromCore(p, core.Len())
 }
 
-// steadiest returns the cold answer if it gains more than its moves cost.
-func (d *detector) steadiest(warm, cold candidate) candidate {
-	steady := Steady{Team: d.team, Level: d.level, Objective: d.fitted(cold.Partition), Previous: d.Previous}
-	if steady.worth(cold.Partition) > steady.worth(warm.Partition) {
-		return cold
-	}
-	return warm
-}

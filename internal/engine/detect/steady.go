@@ -21,17 +21,6 @@ type Steady struct {
 	Share     float64 // of the budget
 }
 
-// Run moves single nodes. Those moves cannot split a community, so where the graph is small or has
-// changed much, it also asks for a cold search, with its objective, and takes what that does clearly better.
-func (s Steady) Run(cold func() (level.Partition, objective.Potts)) level.Partition {
-	warm := s.Moves()
-	if !s.NeedsRival(warm) {
-		return warm
-	}
-	rival, goal := cold()
-	return s.Graft(warm, rival, goal)
-}
-
 func (s Steady) inertia() float64 {
 	return tuning.Inertia * s.Level.Totals.Volume / float64(s.Level.Totals.Entries)
 }
@@ -59,7 +48,8 @@ func (s Steady) Refine(p *level.Partition, k int) {
 	}
 }
 
-// NeedsRival reports whether a cold search is cheap, or so many nodes are new or have moved that it may do better.
+// NeedsRival reports whether a cold search, which alone can split a community, is cheap,
+// or whether so many nodes are new or have moved that it may do much better.
 func (s Steady) NeedsRival(p level.Partition) bool {
 	if float64(s.Level.Entries())*tuning.StartPasses*8 <= s.Share*tuning.Budget {
 		return true
@@ -69,8 +59,7 @@ func (s Steady) NeedsRival(p level.Partition) bool {
 
 // Graft cuts from warm's communities those that only cold has, and keeps the cuts that gain more than their price.
 // So one community can be born, split or merge without the rest being drawn anew. It returns cold if that is better still.
-func (s Steady) Graft(warm, cold level.Partition, goal objective.Potts) level.Partition {
-	s.Objective = goal
+func (s Steady) Graft(warm, cold level.Partition) level.Partition {
 	inCold, inWarm := largestOverlaps(s.Team, warm.Labels, cold.Labels)
 	p := level.Partition{Labels: slices.Clone(warm.Labels), K: warm.K + cold.K}
 	for u, c := range cold.Labels {
@@ -82,13 +71,14 @@ func (s Steady) Graft(warm, cold level.Partition, goal objective.Potts) level.Pa
 	}
 	p.Compact()
 	s.merge(&p, warm)
-	best, most := warm, s.worth(warm)
-	for _, rival := range []level.Partition{p, cold} {
-		if worth := s.worth(rival); worth > most {
-			best, most = rival, worth
-		}
+	if s.Prefers(p, warm, 1) {
+		warm = p
 	}
-	return best
+	if s.Prefers(cold, warm, tuning.RedrawPrice) {
+		return cold
+	}
+	s.moveGroups(&warm)
+	return warm
 }
 
 // merge joins p's groups where that gains. Two groups from one community of warm spare the price of the
@@ -121,9 +111,31 @@ func (s Steady) merge(p *level.Partition, warm level.Partition) {
 	improve.Merge(s.Team, s.Level.Contract(s.Team, *p), p, priced, 1)
 }
 
-// worth is the objective, in weight, plus the price that the nodes that stayed have spared.
-func (s Steady) worth(p level.Partition) float64 {
-	return s.Objective.Quality(s.Level.Contract(s.Team, p))*s.Level.Totals.Volume/2 + s.inertia()*float64(s.stayed(p))
+// Prefers reports whether a rival gains more than its moves cost, at this multiple of the price.
+func (s Steady) Prefers(rival, p level.Partition, multiple float64) bool {
+	worth := func(p level.Partition) float64 {
+		quality := s.Objective.Quality(s.Level.Contract(s.Team, p)) * s.Level.Totals.Volume / 2
+		return quality + multiple*s.inertia()*float64(s.stayed(p))
+	}
+	return worth(rival) > worth(p)
+}
+
+// moveGroups moves the small groups that one sweep from singletons forms, cut along p's borders.
+// A hub that would not leave its followers can then go with them.
+func (s Steady) moveGroups(p *level.Partition) {
+	search := improve.Multilevel{Team: s.Team, Objective: s.Objective, Seed: s.Seed}
+	h := search.Coarsen(improve.Hierarchy{Levels: []*level.Level{s.Level}})
+	blocks := level.Singletons(s.Level.Len())
+	for _, coarser := range h.Groups[:min(len(h.Groups), 2)] {
+		blocks.Project(coarser)
+		groups := blocks.Intersect(*p)
+		labels := level.Partition{Labels: make([]int32, groups.K), K: p.K}
+		for u, group := range groups.Labels {
+			labels.Labels[group] = p.Labels[u]
+		}
+		search.Refine(s.Level.Contract(s.Team, groups), &labels, slices.Clone(labels.Labels), float32(s.inertia()))
+		*p = groups.Projected(s.Team, labels)
+	}
 }
 
 // stayed counts the nodes whose community in p continues their previous one.

@@ -25,7 +25,7 @@ type localMover struct {
 	// of them are the same in any order. Unit is the integer for 1, and load[u] that for Penalty·mass(u).
 	unit float32
 	load []int64
-	// A node that has its label in home stays unless a move gains more than the inertia.
+	// A node that has its label in home stays unless a move gains more than the inertia for each finest node in it.
 	home    []int32
 	inertia float32
 	// lead is by how much each node's community beat the next at its last visit, less the weight of
@@ -202,7 +202,7 @@ func (m *localMover) unsettled(r *replica, room []int32, lo, hi int, screen bool
 
 func (m *localMover) bonus(r *replica, u int) float32 {
 	if m.home != nil && m.home[u] == r.Labels[u] {
-		return m.inertia
+		return m.inertia * float32(m.level.Size(u))
 	}
 	return 0
 }

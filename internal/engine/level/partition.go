@@ -60,6 +60,25 @@ func (p Partition) Projected(team *parallel.Team, coarse Partition) Partition {
 	return Partition{labels, coarse.K}
 }
 
+// Intersect returns the partition in which two nodes are together if they are in both p and other.
+func (p Partition) Intersect(other Partition) Partition {
+	both := Partition{Labels: make([]int32, len(p.Labels))}
+	nodes, first := p.Members()
+	numbers := make([]int32, other.K) // one more than the last label given to each of other's
+	for r := range p.K {
+		before := int32(both.K)
+		for _, u := range nodes[first[r]:first[r+1]] {
+			number := &numbers[other.Labels[u]]
+			if *number <= before {
+				both.K++
+				*number = int32(both.K)
+			}
+			both.Labels[u] = *number - 1
+		}
+	}
+	return both
+}
+
 // Sizes counts the nodes of each community.
 func (p Partition) Sizes() []int32 {
 	sizes := make([]int32, p.K)

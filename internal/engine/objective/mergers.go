@@ -78,13 +78,14 @@ func HasExcessEdges(groups *level.Level) bool {
 	return false
 }
 
-// parisi is the ground state energy of the Sherrington-Kirkpatrick model.
-const parisi = 0.7632
+// groundState is the energy per spin of the Sherrington-Kirkpatrick model: Parisi's constant,
+// with the correction for a finite number of spins (Boettcher 2005).
+func groundState(spins float64) float64 { return 0.7632 - tuning.FiniteSize/math.Cbrt(spins*spins) }
 
 // ByNoise gains by how much the division between two of p's communities falls short of what noise would give.
 //
 // In the subgraph on both, with the volumes a and b and a cut of weight x, the contrast is 1 − x/E[x].
-// The best bisection of a random graph reaches 2·parisi·Σ√dᵤ/(a + b) (Dembo, Montanari and Sen 2017, there for
+// The best bisection of a random graph reaches 2·groundState·Σ√dᵤ/(a + b) (Dembo, Montanari and Sen 2017, there for
 // equal degrees). √dᵤ is the standard deviation of a node's weight, so in general it is √(Σw² − ΣE[w]²).
 func ByNoise(team *parallel.Team, finest *level.Level, p level.Partition) Criterion {
 	type moments struct{ roots, squares, degreeSquares float64 }
@@ -115,7 +116,7 @@ func ByNoise(team *parallel.Team, finest *level.Level, p level.Partition) Criter
 			// No node is its own neighbor.
 			contrast := 1 - cut*(volume-both.degreeSquares/volume)/(volumes[0]*volumes[1])
 			density := min(1, volume*volume/(size*(size-1)*both.squares))
-			noise := 2 * parisi * both.roots * math.Sqrt(1-density) / volume
+			noise := 2 * groundState(size) * both.roots * math.Sqrt(1-density) / volume
 			return min(max(noise, tuning.LeastContrast), tuning.SureContrast) - contrast
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/eigencut/eigencut/internal/engine/eigen"
+"github.com/eigencut/eigencut/internal/engine/huge"
 	"github.com/eigencut/eigencut/internal/engine/kernel"
 	"github.com/eigencut/eigencut/internal/engine/level"
 	"github.com/eigencut/eigencut/internal/engine/parallel"
@@ -130,17 +131,38 @@ func (s *Spectrum) Strengths() (strengths []float64) {
 
 // hessian is the operator whose spectrum is counted.
 func hessian(team *parallel.Team, l *level.Level) *eigen.Scaled {
-	branching, lightest := max(l.Branching(), 1.001), 1.0
-	if l.Weights != nil && l.Entries() > 0 {
-		lightest = float64(slices.Min(l.Weights[:l.Entries()]))
+	branching := max(l.Branching(), 1.001)
+	diagonal, tau := l.Degree, branching-1
+	if l.Weights != nil {
+		l, diagonal = couplings(team, l, float32(branching))
+		tau = branching
 	}
-	// With squared weights on the diagonal, no tree has a signal, however heavy its edges.
-	tau := float32(max((branching-lightest*lightest)/l.Totals.InverseDispersion, 1e-3))
 	metric := make([]float32, l.Len())
-	for u, squares := range l.SquaredWeights(team) {
-		metric[u] = (squares + tau) * float32(1/math.Sqrt(branching))
+	for u, sum := range diagonal {
+		metric[u] = (sum + float32(tau/l.Totals.InverseDispersion)) * float32(1/math.Sqrt(branching))
 	}
 	return eigen.NewScaled(&l.Sparse, metric).Center(trivialPart(team, l, metric))
+}
+
+// couplings returns the parts of the weighted Bethe Hessian, times r and r²: t/(1 − t²) for each entry, and the sum
+// of t²/(1 − t²) for each node, where t = w/r. Any t below 1 leaves a tree without a signal.
+func couplings(team *parallel.Team, l *level.Level, branching float32) (coupled *level.Level, diagonal []float32) {
+	heaviest := float32(math.Sqrt(float64(branching) / 2))
+	coupled, diagonal = new(*l), make([]float32, l.Len())
+	coupled.Weights, coupled.Degree = huge.Make[float32](l.Entries()), make([]float32, l.Len())
+	l.EachRange(team, func(_, lo, hi int) {
+		for u := lo; u < hi; u++ {
+			var degree, squares float64
+			for at := l.Start[u]; at < l.Start[u+1]; at++ {
+				weight := min(l.Weights[at], heaviest)
+				coupled.Weights[at] = weight / (1 - weight*weight/branching)
+				degree += float64(coupled.Weights[at])
+				squares += float64(weight * coupled.Weights[at])
+			}
+			coupled.Degree[u], diagonal[u] = float32(degree), float32(squares)
+		}
+	})
+	return coupled, diagonal
 }
 
 // trivialPart returns d and volume such that d·dᵀ/volume is the part of the matrix that tells of no community.

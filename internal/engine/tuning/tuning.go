@@ -96,6 +96,9 @@ const (
 	LeastContrast = 0.02
 	// SureContrast is that from which a division always stands. The bound for noise passes 1 on sparse graphs.
 	SureContrast = 0.85
+	// FiniteSize times n^(−2/3) is by how much the best cut of n random nodes falls short of the limit.
+	// It is 0.7 for a complete graph with Gaussian weights, which leaves small sparse graphs in too many parts.
+	FiniteSize = 0.5
 	// FragmentShare is the share of a typical community under which a group is too small to be judged by itself.
 	FragmentShare = 0.2
 	// FlatHeterogeneity is the relative variance of the rates between groups under which they are taken for equal.
@@ -130,7 +133,9 @@ const (
 // A series.
 const (
 	// Inertia is the price, in edges, of leaving the previous community. It stops ties and near ties from flipping.
-	Inertia = 0.2
+	Inertia = 0.25
+	// RedrawPrice multiplies it for taking a cold search whole. Two of those differ in many nodes and little in quality.
+	RedrawPrice = 5
 	// UsualChange is the share of the nodes that can be new or move before a cold search may do better.
 	UsualChange = 0.05
 )
