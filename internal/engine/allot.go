@@ -96,7 +96,7 @@ func marginalGains(team *parallel.Team, groups *level.Level, last int) []float64
 	unit, least := float64(groups.Totals.Entries)/groups.Totals.Volume/groups.Totals.InverseDispersion, 0.0
 	for k := groups.Len(); k > lowest; k = groups.Len() {
 		p, before := level.Singletons(k), objective.LogLikelihood(groups)
-		groups = improve.MergeTo(team, groups, &p, objective.BySaving(objective.SizePrior(groups)), max(lowest, min(k-1, k*7/8)))
+		groups = improve.Merger{Team: team, By: objective.BySaving(objective.SizePrior(groups))}.To(groups, &p, max(lowest, min(k-1, k*7/8)))
 		least = max(least, unit*(before-objective.LogLikelihood(groups))/float64(k-groups.Len()))
 		for i := groups.Len(); i < k; i++ {
 			gains[i-1] = least

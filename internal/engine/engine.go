@@ -4,6 +4,7 @@ package engine
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/eigencut/eigencut/internal/engine/graph"
 	"github.com/eigencut/eigencut/internal/engine/parallel"
@@ -27,8 +28,12 @@ func Run(ctx context.Context, g *graph.Graph, opts Options, report Report) (*Res
 		if err != nil {
 			return err
 		}
+		found, levels := r.nest(found)
 		r.progress.advance(StageMeasure, 0)
 		r.measure(found, result)
+		if levels != nil {
+			r.measureLevels(levels, result)
+		}
 		if opts.Embedding {
 			result.Embedding = r.embedding(len(found.volume))
 		}
@@ -56,6 +61,10 @@ func checkFit(g *graph.Graph, opts Options) error {
 func (r *run) cluster() (*labeling, error) {
 	r.weights = weigh(r.team, r.g, r.opts)
 	r.noteWeights()
+	r.notesBeforeSearch = len(r.summary.Notes)
+	if r.opts.MaxSize != nil && r.opts.Previous != nil && slices.Max(r.opts.Previous.Labels) >= 0 {
+		return r.capPrevious(), nil
+	}
 	method := r.bisection
 	switch r.opts.Method {
 	case Regularized:

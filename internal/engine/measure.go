@@ -13,10 +13,7 @@ import (
 // measure fills in the result, apart from its embedding.
 func (r *run) measure(found *labeling, result *Result) {
 	all := r.takeCensus(found)
-	order := level.Singletons(len(all)).Labels
-	slices.SortFunc(order, func(a, b int32) int {
-		return cmp.Or(cmp.Compare(all[b].size, all[a].size), cmp.Compare(all[a].firstNode, all[b].firstNode))
-	})
+	order := bySize(all)
 	numbers := make([]int32, len(all))
 	for rank, c := range order {
 		numbers[c] = int32(rank)
@@ -60,6 +57,15 @@ func (r *run) measure(found *labeling, result *Result) {
 	if alone := r.g.Len() - r.g.Connected(); alone > 0 && found.labels[r.g.Len()-1] < 0 {
 		r.note(fmt.Sprintf("Nodes without edges have the label -1: %d.", alone))
 	}
+}
+
+// bySize lists the communities from the largest down.
+func bySize(all []census) []int32 {
+	order := level.Singletons(len(all)).Labels
+	slices.SortFunc(order, func(a, b int32) int {
+		return cmp.Or(cmp.Compare(all[b].size, all[a].size), cmp.Compare(all[a].firstNode, all[b].firstNode))
+	})
+	return order
 }
 
 func renumber(labels, numbers []int32) {

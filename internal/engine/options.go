@@ -215,6 +215,12 @@ func (o Options) conflict() string {
 		return "method split needs k, the dimension of its subspace: give k, or use method regularized to have it chosen"
 	case !slices.Contains([]Weighting{AutoWeights, RawWeights, LogWeights, NoWeights, DistanceWeights}, o.Weighting):
 		return fmt.Sprintf("weighting %q is unknown: use auto, raw, log, none or distance", o.Weighting)
+	case o.MaxSize != nil && *o.MaxSize < 1:
+		return fmt.Sprintf("max_size is %d: give 1 or more", *o.MaxSize)
+	case (o.MaxSize != nil || o.Levels) && (o.Method == Split || o.Method == Bisection):
+		return fmt.Sprintf("method %s makes one flat partition: leave out levels and max_size, or use regularized, modularity or cpm", o.Method)
+	case o.MaxSize != nil && o.K != nil:
+		return "k and max_size each set the number of communities: give one of them"
 	case !usable(o.Tau):
 		return "tau must be a finite number, 0 or more"
 	case o.Tau != nil && *o.Tau != 0 && (o.Matrix == Adjacency || o.Matrix == Unnormalized):

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/eigencut/eigencut/internal/engine/graph"
+	"github.com/eigencut/eigencut/internal/engine/level"
 )
 
 // recall sets the labels to start from, numbered from 0 within each range of rows, if there is a previous result.
@@ -15,29 +17,14 @@ func (r *run) recall(ranges []int32) {
 	if r.opts.Previous == nil {
 		return
 	}
-	labels := graph.ByRow(r.g, r.opts.Previous.Labels)
-	// Numbers may be sparse: a long series has used many, and a labels file may hold any.
-	dense := map[int32]int32{}
-	var cache [1 << 12]struct{ number, label int32 }
-	for u, number := range labels {
-		if number < 0 {
-			continue
-		}
-		slot := &cache[int(number)%len(cache)]
-		if slot.label == 0 || slot.number != number {
-			if dense[number] == 0 {
-				dense[number] = int32(len(dense)) + 1
-			}
-			slot.number, slot.label = number, dense[number]
-		}
-		labels[u] = slot.label - 1
-	}
+	labels := level.Densify(graph.ByRow(r.g, r.opts.Previous.Labels))
+	count := slices.Max(labels) + 1
 	if known := r.opts.Previous.Fingerprint; known>>32 == r.fingerprint(nil)>>32 {
-		r.unchanged = known == r.fingerprint(r.takeCensus(&labeling{labels: labels, volume: make([]float64, len(dense))}))
+		r.unchanged = known == r.fingerprint(r.takeCensus(&labeling{labels: labels, volume: make([]float64, count)}))
 	}
 
 	type renaming struct{ within, label int32 }
-	renamed := make([]renaming, len(dense))
+	renamed := make([]renaming, count)
 	for i := int32(1); int(i) < len(ranges); i++ {
 		used := int32(0)
 		for u := ranges[i-1]; u < ranges[i]; u++ {
@@ -51,23 +38,16 @@ func (r *run) recall(ranges []int32) {
 		}
 	}
 	r.previous = labels
-	r.unchanged = r.unchanged && slices.Max(labels) >= 0
+	r.unchanged = r.unchanged && count > 0
 }
 
 // fingerprint does not depend on the order of the nodes or of the communities. Its high half is for the options
 // and the graph's counts, which cost nothing to compare. Its low half is for the communities' sizes and weights.
 func (r *run) fingerprint(communities []census) uint64 {
-	o, value := r.opts, func(x *float64) float64 {
-		if x == nil {
-			return -1
-		}
-		return *x
-	}
-	k := 0
-	if o.K != nil {
-		k = *o.K
-	}
-	question := fmt.Sprint(r.g.Shape(), k, o.Method, o.Matrix, value(o.Tau), *o.Refine, value(o.Resolution), o.Weighting)
+	o := r.opts
+	tau, resolution := *cmp.Or(o.Tau, new(-1.0)), *cmp.Or(o.Resolution, new(0.0))
+	k, maxSize := *cmp.Or(o.K, new(0)), *cmp.Or(o.MaxSize, new(0))
+	question := fmt.Sprint(r.g.Shape(), k, maxSize, o.Method, o.Matrix, tau, *o.Refine, resolution, o.Weighting)
 	sum := uint64(0)
 	for _, c := range communities {
 		// Float32 hides the rounding that the order of the rows brings.

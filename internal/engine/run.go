@@ -11,14 +11,15 @@ import (
 
 // A run is one call of Run. Inside it, vertices go by row.
 type run struct {
-	team      *parallel.Team
-	g         *graph.Graph
-	opts      Options
-	progress  *progress
-	summary   *Summary
-	weights   weighting
-	previous  []int32 // the labels to start from, or nil
-	unchanged bool    // they are this graph's own, under the same options
+	team              *parallel.Team
+	g                 *graph.Graph
+	opts              Options
+	progress          *progress
+	summary           *Summary
+	weights           weighting
+	previous          []int32 // the labels to start from, or nil
+	notesBeforeSearch int
+	unchanged         bool // they are this graph's own, under the same options
 }
 
 func (r *run) note(text string) { r.summary.Notes = append(r.summary.Notes, text) }

@@ -3,15 +3,11 @@ package detect
 import (
 	"cmp"
 	"math"
-"slices"
-
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/eigencut/eigencut/internal/engine/improve"
 	"github.com/eigencut/eigencut/internal/engine/level"
 	"github.com/eigencut/eigencut/internal/engine/objective"
 	"github.com/eigencut/eigencut/internal/engine/parallel"
-	"github.com/eigencut/eigencut/internal/engine/survey"
 	"github.com/eigencut/eigencut/internal/engine/tuning"
 )
 
@@ -22,6 +18,10 @@ func (d *detector) modularity() objective.Potts {
 
 func (d *detector) multilevel(o objective.Potts) improve.Multilevel {
 	return improve.Multilevel{Team: d.team, Objective: o, Seed: d.Seed}
+}
+
+func (d *detector) merger(by objective.Criterion) improve.Merger {
+	return improve.Merger{Team: d.team, By: by}
 }
 
 // fromSingletons maximises modularity, and then undoes the divisions that noise would give.
@@ -47,7 +47,7 @@ func (d *detector) denoise(search improve.Multilevel, h improve.Hierarchy) candi
 		found.Partition = h.Groups[0].Projected(d.team, p)
 	}
 	d.bestModularity = max(d.bestModularity, objective.Modularity(1, d.level.Totals.Volume).Quality(found.groups))
-	found.groups = improve.Merge(d.team, found.groups, &found.Partition, objective.ByNoise(d.team, d.level, found.Partition), 1)
+	found.groups = d.merger(objective.ByNoise(d.team, d.level, found.Partition)).WhileGaining(found.groups, &found.Partition, 1)
 	return found
 }
 
@@ -152,7 +152,11 @@ func (d *detector) coarser(top candidate) candidate {
 // then nothing speaks for keeping any two together.
 func (d *detector) finestFlat(c candidate) candidate {
 	for {
-		parts := Subdivide(d.team, d.level, c.Partition, d.Seed)
+		all := func(int) bool { return true }
+		parts := divideEach(d.team, d.level, c.Partition, all, 1, func(alone *parallel.Team, _ []int32, community *level.Level) []level.Partition {
+			own, _ := subdivide(alone, community, d.Seed, 0)
+			return []level.Partition{own}
+		})[0]
 		if parts.K == c.K {
 			return c
 		}
@@ -166,78 +170,4 @@ func (d *detector) finestFlat(c candidate) candidate {
 		c = finer
 		c.objective = d.fitted(c.Partition)
 	}
-}
-
-// Subdivide divides each community as if it were the whole graph, where the division is more than noise would give.
-// The parts are connected.
-func Subdivide(team *parallel.Team, l *level.Level, p level.Partition, seed uint64) level.Partition {
-	return divideEach(team, l, p, func(alone *parallel.Team, community *level.Level) level.Partition {
-		search := improve.Multilevel{Team: alone, Objective: objective.Modularity(1, community.Totals.Volume), Seed: seed}
-		parts := community.Pieces(alone, search.Run(community))
-		improve.Merge(alone, community.Contract(alone, parts), &parts, objective.ByNoise(alone, community, parts), 1)
-		return parts
-	})
-}
-
-// divideEach replaces each community that has edges by the parts that divide makes of its subgraph.
-func divideEach(team *parallel.Team, l *level.Level, p level.Partition, divide func(*parallel.Team, *level.Level) level.Partition) level.Partition {
-	parts, first := level.Partition{Labels: make([]int32, l.Len())}, make([]int32, p.K+1)
-	l.Induce(team, p, func(alone *parallel.Team, r int, members []int32, community *level.Level) {
-		own := level.Singletons(len(members))
-		if community.Entries() > 0 {
-			own = divide(alone, community)
-		}
-		for i, u := range members {
-			parts.Labels[u] = own.Labels[i]
-		}
-		first[r+1] = int32(own.K)
-	})
-	for r := range p.K {
-		first[r+1] += first[r]
-	}
-	for u, r := range p.Labels {
-		parts.Labels[u] += first[r]
-	}
-	parts.K = int(first[p.K])
-	return parts
-}
-
-// affordsRewiring reports whether the graph is small enough for the survey to lack power, and for the test by
-// rewiring to fit in the budget. A swap searches the rows of its nodes.
-func (d *detector) affordsRewiring() bool {
-	return d.level.Len() <= tuning.RewiredNodes && d.affords(tuning.Rewirings*(256+4*len(d.level.Neighbors(0))))
-}
-
-// beatsRewiring reports whether the graph has far more modularity or clustering than random ones with its degrees
-// (Guimerà, Sales-Pardo and Amaral 2004).
-func (d *detector) beatsRewiring() bool {
-	if d.rewired == nil {
-		d.rewired = new(d.affordsRewiring() && d.compareWithRewirings())
-	}
-	return *d.rewired
-}
-
-func (d *detector) compareWithRewirings() bool {
-	search, rewirer := d.multilevel(d.modularity()), survey.NewRewirer(d.level, d.Seed)
-	var modularity, clustering []float64
-	rewirer.Next(d.team) // the first is still too like the graph
-	for range tuning.Rewirings {
-		random := rewirer.Next(d.team)
-		groups := random.Contract(d.team, search.Run(random))
-		modularity = append(modularity, objective.Modularity(1, d.level.Totals.Volume).Quality(groups))
-		clustering = append(clustering, survey.SampleWedges(random).Observed)
-		if slices.Max(modularity) >= d.bestModularity && slices.Max(clustering) >= d.clustering.Observed {
-			return false
-		}
-	}
-	standsOut := func(ours float64, theirs []float64) bool {
-		mean, deviation := stat.MeanStdDev(theirs, nil)
-		return ours > mean+max(tuning.RewiredDeviations*deviation, tuning.LeastContrast)
-	}
-	return standsOut(d.bestModularity, modularity) || standsOut(d.clustering.Observed, clustering)
-}
-
-// isPlainToy reports whether a graph that is too small for any test to have power has communities that are plain to see.
-func (d *detector) isPlainToy(c candidate) bool {
-	return d.level.Len() <= tuning.ToyNodes && objective.Modularity(1, d.level.Totals.Volume).Quality(c.groups) > tuning.ToyModularity
 }

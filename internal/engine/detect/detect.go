@@ -106,7 +106,7 @@ type detector struct {
 	starts         []string
 	hierarchy      improve.Hierarchy // from singletons
 	bestModularity float64
-rewired *bool
+	rewired        *bool
 }
 
 func newDetector(team *parallel.Team, l *level.Level, want Request) *detector {

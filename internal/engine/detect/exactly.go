@@ -174,7 +174,7 @@ func (d *detector) byResolution(fine candidate, k int) level.Partition {
 		}
 	}
 	goal := objective.Modularity(bestResolution, volume)
-	improve.MergeTo(d.team, fine.groups.Contract(d.team, best), &best, objective.ByPotts(goal), k)
+	d.merger(objective.ByPotts(goal)).To(fine.groups.Contract(d.team, best), &best, k)
 	p := fine.Clone()
 	p.Project(best)
 	d.multilevel(goal).Refine(d.level, &p, nil, 0)

@@ -137,7 +137,7 @@ func (d *detector) softBeliefs(c candidate) belief.Posterior {
 	}
 	// Beliefs can bring out the excess edges between pieces that were left apart.
 	before := found.K
-	improve.Merge(d.team, d.level.Contract(d.team, found.Partition), &found.Partition, objective.ByExcessEdges, 2)
+	d.merger(objective.ByExcessEdges).WhileGaining(d.level.Contract(d.team, found.Partition), &found.Partition, 2)
 	if found.K < before {
 		return belief.Propagate(d.team, d.level, found.Partition, want)
 	}

@@ -73,7 +73,10 @@ func (d *detector) reconcile(warm candidate, start level.Partition, cold candida
 	steady := d.steady(goal)
 	switch {
 	case d.K == 0:
-		warm.Partition, warm.regime = steady.Graft(warm.Partition, cold.Partition), cold.regime
+		warm.Partition = steady.Graft(warm.Partition, cold.Partition)
+		if warm.K == cold.K {
+			warm.regime = cold.regime
+		}
 	case steady.Prefers(cold.Partition, warm.Partition, 1):
 		return cold
 	}
@@ -102,4 +105,3 @@ func (d *detector) lacksCommunities(p level.Partition) bool {
 	inCore := level.Partition{Labels: p.Labels[:core.Len()], K: p.K}
 	return survey.AnyDivides(d.team, core, inCore, d.Seed) || d.seeder.HidesFromCore(p, core.Len())
 }
-

@@ -165,7 +165,7 @@ func (d *detector) countByMerging(spectrum *survey.Spectrum) candidate {
 func (d *detector) shorten(c candidate) candidate {
 	for {
 		before := c.K
-		c.groups = improve.Merge(d.team, c.groups, &c.Partition, objective.BySaving(1), max(1, before/tuning.SpareGroups))
+		c.groups = d.merger(objective.BySaving(1)).WhileGaining(c.groups, &c.Partition, max(1, before/tuning.SpareGroups))
 		if c.K == before || c.K == 1 {
 			return c
 		}
@@ -181,10 +181,10 @@ func (d *detector) shorten(c candidate) candidate {
 
 // mergeLinked counts many weak communities, whose labels do not pay before they are refined.
 func (d *detector) mergeLinked(c candidate, isFaint bool) candidate {
-	improve.Merge(d.team, c.groups, &c.Partition, objective.ByExcessEdges, 1)
+	d.merger(objective.ByExcessEdges).WhileGaining(c.groups, &c.Partition, 1)
 	improve.NewMover(d.team, d.level, c.Partition).Settle(2, tuning.FewMoves)
 	c.Compact()
-	c.groups = improve.Merge(d.team, d.level.Contract(d.team, c.Partition), &c.Partition, objective.ByExcessEdges, 1)
+	c.groups = d.merger(objective.ByExcessEdges).WhileGaining(d.level.Contract(d.team, c.Partition), &c.Partition, 1)
 	c.rule = ByLinkage
 	if isFaint {
 		c.regime = Faint
@@ -196,7 +196,7 @@ func (d *detector) mergeLinked(c candidate, isFaint bool) candidate {
 func (d *detector) mergeTo(p *level.Partition, k, factor int) {
 	for p.Compact(); p.K > k; p.Compact() {
 		groups := d.level.Contract(d.team, *p)
-		improve.MergeTo(d.team, groups, p, objective.BySaving(objective.SizePrior(groups)), max(k, p.K/factor))
+		d.merger(objective.BySaving(objective.SizePrior(groups))).To(groups, p, max(k, p.K/factor))
 		if p.K <= k || p.K == groups.Len() {
 			break
 		}

@@ -19,6 +19,7 @@ type Steady struct {
 	Previous  []int32 // by node; -1 for a new one
 	Seed      uint64
 	Share     float64 // of the budget
+	MaxSize   int     // unless 0, no move or merger makes a community larger
 }
 
 func (s Steady) inertia() float64 {
@@ -35,9 +36,30 @@ func (s Steady) Moves() level.Partition {
 			p.K++
 		}
 	}
+	before := p.Clone()
 	s.Refine(&p, 0)
+	if s.MaxSize > 0 {
+		p = s.limit(before, p)
+	}
 	s.merge(&p, p.Clone())
 	return p
+}
+
+// limit makes those of the moves from start to p for which there is room.
+func (s Steady) limit(start, p level.Partition) level.Partition {
+	// P's labels have been compacted. Each stands for the one that most of its nodes had.
+	_, homes := largestOverlaps(s.Team, start.Labels, p.Labels)
+	sizes := start.Sizes()
+	for u, label := range p.Labels {
+		from, to := start.Labels[u], homes[label].A
+		if to != from && int(sizes[to]) < s.MaxSize {
+			start.Labels[u] = to
+			sizes[from]--
+			sizes[to]++
+		}
+	}
+	start.Compact()
+	return s.Level.Pieces(s.Team, start)
 }
 
 // Refine moves the nodes that gain more than the price. Unless k is 0, it keeps p's k communities.
@@ -108,7 +130,7 @@ func (s Steady) merge(p *level.Partition, warm level.Partition) {
 			return gain(r, other, weight) - price
 		}
 	}
-	improve.Merge(s.Team, s.Level.Contract(s.Team, *p), p, priced, 1)
+	improve.Merger{Team: s.Team, By: priced, MaxSize: s.MaxSize}.WhileGaining(s.Level.Contract(s.Team, *p), p, 1)
 }
 
 // Prefers reports whether a rival gains more than its moves cost, at this multiple of the price.

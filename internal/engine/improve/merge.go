@@ -10,16 +10,24 @@ import (
 	"github.com/eigencut/eigencut/internal/engine/parallel"
 )
 
-// Merge joins adjacent groups for as long as that gains something, and more than least are left.
-// It relabels p, whose contraction groups is, and returns the new contraction.
-func Merge(team *parallel.Team, groups *level.Level, p *level.Partition, by objective.Criterion, least int) *level.Level {
-	return merge(team, groups, p, by, least, false)
+// A Merger joins adjacent groups. Its methods relabel p, whose contraction groups is, and return the new contraction.
+type Merger struct {
+	Team    *parallel.Team
+	By      objective.Criterion
+	MaxSize int // of a group that it makes, unless 0
 }
 
-// MergeTo is like Merge, but goes on with the mergers that lose least until k groups are left, or none are adjacent.
-func MergeTo(team *parallel.Team, groups *level.Level, p *level.Partition, by objective.Criterion, k int) *level.Level {
-	return merge(team, groups, p, by, k, true)
+// WhileGaining merges for as long as that gains something, and more than least groups are left.
+func (m Merger) WhileGaining(groups *level.Level, p *level.Partition, least int) *level.Level {
+	return m.merge(groups, p, least, false)
 }
+
+// To goes on with the mergers that lose least until k groups are left, or none are adjacent.
+func (m Merger) To(groups *level.Level, p *level.Partition, k int) *level.Level {
+	return m.merge(groups, p, k, true)
+}
+
+func (m Merger) fits(size int32) bool { return m.MaxSize == 0 || int(size) <= m.MaxSize }
 
 // A proposal is a group's best partner.
 type proposal struct {
@@ -27,10 +35,10 @@ type proposal struct {
 	gain           float64
 }
 
-func merge(team *parallel.Team, groups *level.Level, p *level.Partition, by objective.Criterion, k int, force bool) *level.Level {
+func (m Merger) merge(groups *level.Level, p *level.Partition, k int, force bool) *level.Level {
 	joined := level.Singletons(groups.Len())
 	for groups.Len() > k {
-		proposals := propose(team, groups, by(groups, joined))
+		proposals := m.propose(groups, m.By(groups, joined))
 		if !force || slices.ContainsFunc(proposals, func(p proposal) bool { return p.gain > 0 }) {
 			proposals = slices.DeleteFunc(proposals, func(p proposal) bool { return p.gain <= 0 })
 		}
@@ -39,8 +47,8 @@ func merge(team *parallel.Team, groups *level.Level, p *level.Partition, by obje
 		}
 		slices.SortFunc(proposals, func(a, b proposal) int { return cmp.Or(cmp.Compare(b.gain, a.gain), int(a.group-b.group)) })
 		// The worse proposals wait a round: the mergers before them may give those groups better partners.
-		step := accept(groups, proposals[:max(1, min(len(proposals), groups.Len()-k)*2/3)])
-		groups = groups.Contract(team, step)
+		step := m.accept(groups, proposals[:max(1, min(len(proposals), groups.Len()-k)*2/3)])
+		groups = groups.Contract(m.Team, step)
 		joined.Project(step)
 	}
 	if joined.K < p.K {
@@ -50,12 +58,15 @@ func merge(team *parallel.Team, groups *level.Level, p *level.Partition, by obje
 }
 
 // propose finds the best partner of each group that has a neighbor.
-func propose(team *parallel.Team, groups *level.Level, gainOf objective.Gain) []proposal {
+func (m Merger) propose(groups *level.Level, gainOf objective.Gain) []proposal {
 	proposals := make([]proposal, groups.Len())
-	groups.EachRange(team, func(_, lo, hi int) {
+	groups.EachRange(m.Team, func(_, lo, hi int) {
 		for r := lo; r < hi; r++ {
 			best := proposal{int32(r), -1, math.Inf(-1)}
 			for at := groups.Start[r]; at < groups.Start[r+1]; at++ {
+				if !m.fits(groups.Sizes[r] + groups.Sizes[groups.Adj[at]]) {
+					continue
+				}
 				gain := gainOf(r, int(groups.Adj[at]), float64(groups.Weights[at]))
 				if gain > best.gain || best.partner < 0 {
 					best.partner, best.gain = groups.Adj[at], gain
@@ -68,8 +79,9 @@ func propose(team *parallel.Team, groups *level.Level, gainOf objective.Gain) []
 }
 
 // accept joins each group that is still alone to its partner, if that has not itself joined another.
-func accept(groups *level.Level, proposals []proposal) level.Partition {
+func (m Merger) accept(groups *level.Level, proposals []proposal) level.Partition {
 	step, grown := level.Singletons(groups.Len()), make([]float32, groups.Len())
+	sizes := slices.Clone(groups.Sizes)
 	for _, p := range proposals {
 		// The smaller joins the larger, or a hub would leave with one leaf in each round.
 		small, large := p.group, p.partner
@@ -78,7 +90,8 @@ func accept(groups *level.Level, proposals []proposal) level.Partition {
 		}
 		areFree := grown[small] == 0 && step.Labels[small] == small && step.Labels[large] == large
 		// A partner that has grown by half is no longer the group that was judged.
-		if areFree && grown[large] < groups.Degree[large]/2 {
+		if areFree && grown[large] < groups.Degree[large]/2 && m.fits(sizes[large]+sizes[small]) {
+			sizes[large] += sizes[small]
 			step.Labels[small] = large
 			grown[large] += groups.Degree[small]
 		}

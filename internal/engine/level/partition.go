@@ -26,6 +26,27 @@ func Singletons(n int) Partition {
 // Whole puts n nodes in one community.
 func Whole(n int) Partition { return Partition{make([]int32, n), 1} }
 
+// Densify renumbers any labels from 0, in place and in the order in which they first appear. Negative ones stay.
+func Densify(labels []int32) []int32 {
+	// Numbers may be sparse: a long series has used many, and a labels file may hold any.
+	type renaming struct{ number, successor int32 }
+	successors, recent := map[int32]int32{}, make([]renaming, min(len(labels), 1<<12))
+	for u, number := range labels {
+		if number < 0 {
+			continue
+		}
+		slot := &recent[uint32(number)%uint32(len(recent))]
+		if slot.successor == 0 || slot.number != number {
+			if successors[number] == 0 {
+				successors[number] = int32(len(successors)) + 1
+			}
+			*slot = renaming{number, successors[number]}
+		}
+		labels[u] = slot.successor - 1
+	}
+	return labels
+}
+
 // Clone returns a copy that shares nothing.
 func (p Partition) Clone() Partition { return Partition{slices.Clone(p.Labels), p.K} }
 

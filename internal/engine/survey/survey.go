@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/eigencut/eigencut/internal/engine/eigen"
-"github.com/eigencut/eigencut/internal/engine/huge"
+	"github.com/eigencut/eigencut/internal/engine/huge"
 	"github.com/eigencut/eigencut/internal/engine/kernel"
 	"github.com/eigencut/eigencut/internal/engine/level"
 	"github.com/eigencut/eigencut/internal/engine/parallel"

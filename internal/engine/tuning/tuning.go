@@ -130,6 +130,14 @@ const (
 	StabilityBase, StabilityOwn, StabilityNearby, StabilityDegree = -1.6, 2.6, 3.3, 0.25
 )
 
+// Levels.
+const (
+	// LevelStep is the ratio of the resolutions of a community's parts and of the level between it and them.
+	LevelStep = 2.5
+	// LevelRatio is how many times fewer communities a coarser level must have to be worth keeping.
+	LevelRatio = 1.5
+)
+
 // A series.
 const (
 	// Inertia is the price, in edges, of leaving the previous community. It stops ties and near ties from flipping.
