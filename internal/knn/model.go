@@ -47,6 +47,9 @@ func NewIndex(ctx context.Context, m Model) (*Index, error) {
 	return x, nil
 }
 
+// Size is that of the model.
+func (x *Index) Size() Size { return x.model.Size() }
+
 // A Neighbor is the far end of a new point's edge.
 type Neighbor struct {
 	Node   int32
