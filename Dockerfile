@@ -1,4 +1,5 @@
 # docker run --rm -p 127.0.0.1:8080:8080 "$(docker build -q .)" --no-auth
+# docker run --rm -i "$(docker build -q .)" cluster < edges.csv
 
 FROM docker.io/library/golang:1.26 AS build
 ENV CGO_ENABLED=0
@@ -9,7 +10,7 @@ COPY . .
 # The compiler reads the version from here, which needs no shell.
 ARG VERSION
 ENV GOFLAGS="-trimpath '-ldflags=-s -w -X main.version=${VERSION}'"
-RUN ["go", "build", "-o", "/eigencut", "./cmd/server"]
+RUN ["go", "build", "-o", "/eigencut", "./cmd/eigencut"]
 WORKDIR /empty
 
 FROM scratch

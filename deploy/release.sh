@@ -18,7 +18,7 @@ for target; do
 	export GOOS=${target%/*} GOARCH=${target#*/} CGO_ENABLED=0
 	name=eigencut_${version}_${GOOS}_${GOARCH}
 	mkdir "$stage/$name"
-	go build -trimpath -ldflags "-s -w -X main.version=$version" -o "$stage/$name/eigencut$(go env GOEXE)" ./cmd/server
+	go build -trimpath -ldflags "-s -w -X main.version=$version" -o "$stage/$name/eigencut$(go env GOEXE)" ./cmd/eigencut
 	cp -R LICENSE README.md openapi.yaml docs "$stage/$name"
 	if [[ $GOOS == windows ]]; then
 		archive=$name.zip

@@ -28,7 +28,7 @@ func layerOf(path string) int {
 }
 
 func TestImportsRunOneWay(t *testing.T) {
-	listing, err := exec.CommandContext(t.Context(), "go", "list", "-deps", "-f", `{{.ImportPath}} {{join .Imports " "}}`, ".").Output()
+	listing, err := exec.CommandContext(t.Context(), "go", "list", "-deps", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"/cmd/...").Output()
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -28,8 +28,8 @@ type flags struct {
 
 	Workers     uint16     `group:"Limits" placeholder:"N" help:"Jobs that run at once. The default follows the number of processors."`
 	QueueLimit  uint32     `group:"Limits" placeholder:"N" help:"Jobs that may wait."`
-	MemoryLimit byteSize   `group:"Limits" placeholder:"SIZE" help:"Memory for the whole process, such as 4GiB. The default is the cgroup's limit, or most of the machine's."`
-	StoreLimit  byteSize   `group:"Limits" placeholder:"SIZE" help:"Room for kept graphs and results. The default follows --memory-limit."`
+	MemoryLimit ByteSize   `group:"Limits" placeholder:"SIZE" help:"Memory for the whole process, such as 4GiB. The default is the cgroup's limit, or most of the machine's."`
+	StoreLimit  ByteSize   `group:"Limits" placeholder:"SIZE" help:"Room for kept graphs and results. The default follows --memory-limit."`
 	DefaultTTL  timeToLive `group:"Limits" default:"48h" help:"How long jobs and graphs are kept, where a request does not say."`
 
 	DataDir      string       `group:"Store" xor:"store" placeholder:"DIR" help:"Keep jobs and graphs here, across restarts. Without this or --nats-url they are in memory."`
@@ -55,7 +55,6 @@ func newParser(f *flags, name, version string) *kong.Kong {
 
 // Validate is called by the parser.
 func (f *flags) Validate() error {
-	const leastMemory = 64 << 20
 	switch {
 	case f.TokenFile != "" && f.NoAuth:
 		return errors.New("--token-file and --no-auth contradict each other: give one")
@@ -65,8 +64,15 @@ func (f *flags) Validate() error {
 		return errors.New("the other --nats flags need --nats-url")
 	case f.Listen == "":
 		return errors.New("--listen is empty: give an address, such as 127.0.0.1:8080")
-	case f.MemoryLimit != 0 && f.MemoryLimit < leastMemory:
-		return fmt.Errorf("--memory-limit is %d bytes, and the server needs at least 64MiB", f.MemoryLimit)
+	}
+	return CheckMemoryLimit(f.MemoryLimit)
+}
+
+// CheckMemoryLimit refuses a limit that the program alone would pass. 0 stands for the default.
+func CheckMemoryLimit(limit ByteSize) error {
+	const least = 64 << 20
+	if limit != 0 && limit < least {
+		return fmt.Errorf("--memory-limit is %d bytes, and eigencut needs at least 64MiB", limit)
 	}
 	return nil
 }
@@ -86,16 +92,17 @@ func (f *flags) tokens() (transport.Tokens, error) {
 	return tokens, nil
 }
 
-// A byteSize is written as 512MiB, 4GB or a number of bytes.
-type byteSize int64
+// A ByteSize is written as 512MiB, 4GB or a number of bytes.
+type ByteSize int64
 
-func (s *byteSize) UnmarshalText(text []byte) error {
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (s *ByteSize) UnmarshalText(text []byte) error {
 	size, err := humanize.ParseBytes(string(text))
 	// humanize drops commas, and so would take 1,5GB for 15GB.
 	if err != nil || size < 1 || size > 1<<60 || bytes.ContainsRune(text, ',') {
 		return fmt.Errorf("%q is not a size such as 512MiB or 4GB", text)
 	}
-	*s = byteSize(size)
+	*s = ByteSize(size)
 	return nil
 }
 

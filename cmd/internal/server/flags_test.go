@@ -34,8 +34,8 @@ func TestBadFlagsAreExplained(t *testing.T) {
 }
 
 func TestSizes(t *testing.T) {
-	for text, want := range map[string]byteSize{"1000": 1000, "4GB": 4e9, "4Gi": 4 << 30, "512 MiB": 512 << 20, "0.5t": 5e11, "0": 0, "-1": 0, "1e30": 0, "1,5GB": 0} {
-		var got byteSize
+	for text, want := range map[string]ByteSize{"1000": 1000, "4GB": 4e9, "4Gi": 4 << 30, "512 MiB": 512 << 20, "0.5t": 5e11, "0": 0, "-1": 0, "1e30": 0, "1,5GB": 0} {
+		var got ByteSize
 		if err := got.UnmarshalText([]byte(text)); got != want || (err != nil) != (want == 0) {
 			t.Errorf("%q = %d, %v; want %d", text, got, err, want)
 		}

@@ -14,15 +14,15 @@ import (
 )
 
 // availableMemory leaves a tenth of the machine to its other programs. A cgroup's limit is all ours.
-func availableMemory() (byteSize, error) {
+func availableMemory() (ByteSize, error) {
 	limit, err := memlimit.ApplyRatio(memlimit.FromSystem, 0.9)()
 	if group, groupErr := memlimit.FromCgroup(); groupErr == nil && (err != nil || group < limit) {
-		return byteSize(group), nil
+		return ByteSize(group), nil
 	}
 	if err != nil {
 		return 0, errors.New("the machine does not say how much memory it has: give --memory-limit")
 	}
-	return byteSize(limit), nil
+	return ByteSize(limit), nil
 }
 
 // tuneCollector holds the heap under the limit. The runtime's own variables, where they are set, win.
@@ -31,11 +31,11 @@ func tuneCollector(limit int64) {
 		debug.SetMemoryLimit(admission.HeapLimit(limit))
 	}
 	if os.Getenv("GOGC") == "" {
-		headroom := min(limit/16, 24<<20)
-		touch(int(headroom))
-		keepHeadroom(uint64(headroom), 100)
+		keepHeadroom(uint64(headroomUnder(limit)), 100)
 	}
 }
+
+func headroomUnder(limit int64) int64 { return min(limit/16, 24<<20) }
 
 // touch maps the first bytes of the heap, on huge pages. The first small requests would
 // otherwise spend a third of their time on page faults.

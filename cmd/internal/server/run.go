@@ -43,6 +43,7 @@ func Main(name, version string, args []string) {
 		f.MemoryLimit, err = availableMemory()
 		parser.FatalIfErrorf(err)
 	}
+	touch(int(headroomUnder(int64(f.MemoryLimit))))
 	tuneCollector(int64(f.MemoryLimit))
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
