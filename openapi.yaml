@@ -264,6 +264,8 @@ paths:
         graph with its communities, for a job whose stored graph still exists.
       parameters:
         - $ref: "#/components/parameters/NodeFilter"
+        - $ref: "#/components/parameters/SearchFilter"
+        - $ref: "#/components/parameters/MovedFilter"
         - $ref: "#/components/parameters/NodeSample"
         - $ref: "#/components/parameters/RowLimit"
         - $ref: "#/components/parameters/PageCursor"
@@ -331,6 +333,39 @@ paths:
         "304": {$ref: "#/components/responses/Unchanged"}
         default: {$ref: "#/components/responses/Refusal"}
 
+  /v1/jobs/{id}/changes:
+    parameters:
+      - $ref: "#/components/parameters/JobID"
+    get:
+      operationId: getChanges
+      tags: [results]
+      summary: Say what became of each community since the previous run
+      description: For a job with `previous`. With `level`, it compares that level of both runs, or the finest of the earlier one if that had fewer.
+      parameters:
+        - $ref: "#/components/parameters/LevelOption"
+        - name: status
+          in: query
+          description: Only communities with one of these statuses.
+          schema: {type: array, items: {$ref: "#/components/schemas/ChangeStatus"}}
+        - $ref: "#/components/parameters/RowLimit"
+        - $ref: "#/components/parameters/PageCursor"
+        - $ref: "#/components/parameters/FormatOption"
+        - $ref: "#/components/parameters/EscapeOption"
+      responses:
+        "200":
+          description: One row for each number in use in either run, ascending.
+          headers:
+            Eigencut-Note: {$ref: "#/components/headers/Note"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/ChangeList"}
+            application/x-ndjson:
+              schema: {type: string}
+            text/csv:
+              schema: {type: string}
+        "304": {$ref: "#/components/responses/Unchanged"}
+        default: {$ref: "#/components/responses/Refusal"}
+
   /v1/jobs/{id}/embedding:
     parameters:
       - $ref: "#/components/parameters/JobID"
@@ -346,6 +381,8 @@ paths:
       description: For a job that was submitted with `embedding=true`. It takes the same filters as the labels.
       parameters:
         - $ref: "#/components/parameters/NodeFilter"
+        - $ref: "#/components/parameters/SearchFilter"
+        - $ref: "#/components/parameters/MovedFilter"
         - $ref: "#/components/parameters/NodeSample"
         - $ref: "#/components/parameters/RowLimit"
         - $ref: "#/components/parameters/PageCursor"
@@ -394,6 +431,10 @@ paths:
       summary: Compare a result with your own labels
       parameters:
         - $ref: "#/components/parameters/LevelOption"
+        - name: job
+          in: query
+          description: Another job, whose labels take the place of the body.
+          schema: {type: string}
         - name: column
           in: query
           description: |
@@ -405,7 +446,6 @@ paths:
         - $ref: "#/components/parameters/DelimiterOption"
         - $ref: "#/components/parameters/CharsetOption"
       requestBody:
-        required: true
         description: "`node,label` rows, or labels as this service writes them."
         content:
           text/csv:
@@ -790,7 +830,7 @@ components:
     PreviousOption:
       name: previous
       in: query
-      description: A job that succeeded, or `@name`. The run starts from its labels and keeps its community numbers.
+      description: A job that succeeded, or `@name`. The run starts from its labels and keeps its community numbers. In a form, it may be a labels file.
       schema: {type: string}
     NameOption:
       name: name
@@ -920,6 +960,16 @@ components:
       in: query
       description: Only nodes with at least this confidence.
       schema: {type: number, format: double, minimum: 0, maximum: 1}
+    SearchFilter:
+      name: search
+      in: query
+      description: Only nodes whose id or display name contains this text, in any case. Those that equal it come first.
+      schema: {type: string}
+    MovedFilter:
+      name: moved
+      in: query
+      description: For a job with `previous`, only nodes that have a community in both runs, and not the same. Labels gain `previous`.
+      schema: {type: boolean}
     NodeSample:
       name: sample
       in: query
@@ -963,6 +1013,7 @@ components:
             required: [file]
             properties:
               file: {type: string, format: binary}
+              previous: {type: string, format: binary, description: "Labels to start from: `node` and `community`, and any level columns, in CSV, JSON, NDJSON or Parquet."}
     ChosenNodes:
       required: true
       content:
@@ -1429,6 +1480,7 @@ components:
         community: {type: integer, minimum: -1, description: "From 0, largest first unless `previous` fixes the numbers. -1 is none."}
         confidence: {type: number, format: double, minimum: 0, maximum: 1, description: The probability that the community is right. It needs `refine`.}
         label: {type: string, description: "The node's display name, where the file gave one."}
+        previous: {type: integer, description: "With `moved=true`, its community in the previous run."}
         side: {type: string, enum: [left, right], description: "With `bipartite=true`: left for a source, and right for a target."}
         level_0: {type: integer, description: "With `levels=true`, the node's community on the coarsest level. Each further level divides the one before."}
         level_1: {type: integer}
@@ -1498,6 +1550,30 @@ components:
       properties:
         job: {$ref: "#/components/schemas/Job"}
         communities: {type: array, items: {$ref: "#/components/schemas/Community"}}
+        next_cursor: {type: string}
+    ChangeStatus:
+      type: string
+      description: |
+        `unchanged` has exactly the same members. `born` and `gone` are numbers that only one of the runs uses. Of the
+        others, `split` gave several communities most of their nodes, `merged` took most of the nodes of several, and the rest are `changed`.
+      enum: [unchanged, changed, born, gone, split, merged]
+    Change:
+      type: object
+      required: [community, status, size, joined, left, from, into]
+      properties:
+        community: {type: integer}
+        status: {$ref: "#/components/schemas/ChangeStatus"}
+        size: {type: integer, description: Its nodes now.}
+        joined: {type: integer, description: "Members that it did not have, new nodes included."}
+        left: {type: integer, description: "Members that it has lost, those that left the graph included."}
+        from: {type: integer, description: "The earlier community that gave it most of its nodes, or -1."}
+        into: {type: integer, description: "The community that now has most of its earlier nodes that are still in the graph, or -1."}
+    ChangeList:
+      type: object
+      required: [job, changes]
+      properties:
+        job: {$ref: "#/components/schemas/Job"}
+        changes: {type: array, items: {$ref: "#/components/schemas/Change"}}
         next_cursor: {type: string}
     NewNode:
       type: object

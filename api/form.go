@@ -22,11 +22,12 @@ const (
 
 // A formReader yields the files of a multipart form, and sets the options in the fields between them.
 type formReader struct {
-	parts   *multipart.Reader
-	options *options.Values
-	fields  int
-	files   int
-	ended   bool
+	parts        *multipart.Reader
+	options      *options.Values
+	readPrevious func(io.Reader) error
+	fields       int
+	files        int
+	ended        bool
 }
 
 func (c *call) readForm(contentType string, read contentReader) error {
@@ -39,7 +40,7 @@ func (c *call) readForm(contentType string, read contentReader) error {
 		return err
 	}
 	defer body.Close()
-	form := formReader{parts: multipart.NewReader(bufio.NewReaderSize(body, formBuffer), parameters["boundary"]), options: &c.options}
+	form := formReader{parts: multipart.NewReader(bufio.NewReaderSize(body, formBuffer), parameters["boundary"]), options: &c.options, readPrevious: c.readPrevious}
 	file, err := form.nextFile()
 	if err == io.EOF {
 		return invalidBody("the form has no file: add one, as in curl -F file=@edges.csv, and mind the @")
@@ -116,7 +117,11 @@ func (f *formReader) readField(part *multipart.Part) error {
 	if err != nil {
 		return err
 	}
-	value, err := io.ReadAll(io.LimitReader(part, maxFieldBytes+1))
+	content := bufio.NewReader(part)
+	if option.Name == "previous" && holdsLabels(content) {
+		return f.readPrevious(content)
+	}
+	value, err := io.ReadAll(io.LimitReader(content, maxFieldBytes+1))
 	switch {
 	case err != nil:
 		return brokenForm(err)

@@ -7,6 +7,7 @@ import (
 	"net/http"
 
 	"github.com/eigencut/eigencut/internal/graphio"
+	"github.com/eigencut/eigencut/internal/options"
 	"github.com/eigencut/eigencut/internal/result"
 	"github.com/eigencut/eigencut/internal/service"
 	"github.com/eigencut/eigencut/internal/table"
@@ -85,7 +86,11 @@ func (c *call) labels() error {
 				err = c.service.AttachGraph(c.Context(), out)
 			}
 		}
-		return tableAnswer{rows: out.Labels(nodes), key: "labels", envelope: around, graph: out.Dataset}, err
+		rows := out.Labels(nodes)
+		if err == nil && c.options.Filter.Moved {
+			rows, err = out.Moves(nodes)
+		}
+		return tableAnswer{rows: rows, key: "labels", envelope: around, graph: out.Dataset}, err
 	})
 }
 
@@ -119,6 +124,17 @@ func (c *call) communities() error {
 	})
 }
 
+func (c *call) changes() error {
+	return c.downloadOutput(rowFormats, func(out *service.Output, _ table.Format) (tableAnswer, error) {
+		changes, err := out.Changes(c.Context(), c.options.Statuses)
+		if err != nil {
+			return tableAnswer{}, err
+		}
+		page, next, err := paginate(c, out.Job.ID, changes)
+		return tableAnswer{rows: result.Changes(page), key: "changes", envelope: envelope{Job: briefJob(&out.Job), NextCursor: next}}, err
+	})
+}
+
 func (c *call) assign() error {
 	return c.withOutput(func(out *service.Output) error {
 		nodes, err := c.readNewNodes()
@@ -135,11 +151,7 @@ func (c *call) assign() error {
 
 func (c *call) score() error {
 	return c.withOutput(func(out *service.Output) error {
-		var classes *graphio.Classes
-		err := c.readContent(func(content io.Reader, config graphio.Config) (err error) {
-			classes, err = graphio.ReadClasses(c.Context(), content, out.Names, config)
-			return err
-		})
+		classes, err := c.readClasses(out)
 		if err != nil {
 			return err
 		}
@@ -155,4 +167,27 @@ func (c *call) score() error {
 			Column:       classes.Column,
 		})
 	})
+}
+
+// readClasses returns what a result is to be scored against: the labels in the body, or those of another job.
+func (c *call) readClasses(out *service.Output) (classes *graphio.Classes, err error) {
+	if c.options.Job == "" {
+		err = c.readContent(func(content io.Reader, config graphio.Config) (err error) {
+			classes, err = graphio.ReadClasses(c.Context(), content, out.Names, config)
+			return err
+		})
+		return classes, err
+	}
+	if c.Request.ContentLength > 0 || c.options.Column != "" {
+		return nil, options.Invalid("job takes the place of a labels file: leave out the body and column, or job")
+	}
+	other, err := c.service.Output(c.Context(), c.options.Job)
+	if err != nil {
+		return nil, err
+	}
+	defer other.Close()
+	other.Memory = out.Memory // the classes outlive it
+	classes = new(graphio.Classes)
+	classes.Labels, classes.Unknown, err = other.ClassesFor(c.Context(), out.Names)
+	return classes, err
 }

@@ -16,9 +16,10 @@ import (
 // A call is a request to /v1 that has been admitted, with its query read.
 type call struct {
 	*exchange
-	config  *Config
-	service service.Tenant
-	options options.Values
+	config   *Config
+	service  service.Tenant
+	options  options.Values
+	previous previousFile
 
 	memory           *service.Reservation
 	downloadReserved bool
@@ -52,6 +53,7 @@ var operations = []operation{
 	{get, "/v1/jobs/{id}/embedding", (*call).embedding, options.Nodes},
 	{post, "/v1/jobs/{id}/embedding", (*call).embedding, options.LookUp},
 	{get, "/v1/jobs/{id}/communities", (*call).communities, options.Communities},
+	{get, "/v1/jobs/{id}/changes", (*call).changes, options.Changes},
 	{post, "/v1/jobs/{id}/assign", (*call).assign, noOptions},
 	{post, "/v1/jobs/{id}/score", (*call).score, options.Score},
 	{upload, "/v1/graphs", (*call).storeGraph, options.StoreGraph},

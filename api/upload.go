@@ -43,10 +43,10 @@ func (c *call) readSubmission(purpose service.Purpose) (service.Submission, erro
 		return sub, err
 	}
 	o := &c.options
-	sub.Options, sub.Previous = o.Run, o.Previous
+	sub.Options, sub.Previous, sub.PreviousLabels = o.Run, o.Previous, c.previous.labels
 	sub.Name, sub.Title, sub.TTL = o.Name, o.Title, o.TTL
 	if digest != nil {
-		sum := sha256.Sum256(append(digest.Sum(nil), o.Fingerprint()...))
+		sum := sha256.Sum256(slices.Concat(digest.Sum(nil), []byte(o.Fingerprint()), c.previous.digest))
 		sub.Digest = hex.EncodeToString(sum[:])
 	}
 	return sub, o.CheckSoFar()

@@ -46,7 +46,10 @@ type Merger struct {
 }
 
 // A lineage is a community's largest overlap with the other result.
-type lineage struct{ size, partner, shared int32 }
+type lineage struct {
+	size, partner, shared int32
+	stayed                int32 // its overlap with the community of its own number
+}
 
 // meet prefers the lower partner in a tie.
 func (l *lineage) meet(partner, shared int32) {

@@ -28,6 +28,7 @@ const (
 	Nodes  // rows of nodes, chosen by the query
 	LookUp // rows of nodes, listed in the body
 	Communities
+	Changes
 	Edges
 	Truth
 	Score

@@ -17,8 +17,8 @@ const (
 	running    = clustering | Estimate
 	reading    = clustering | StoreGraph
 	nodeRows   = Nodes | LookUp
-	rows       = Cluster | Command | nodeRows | Communities | Edges | Truth
-	paged      = ListJobs | ListGraphs | Nodes | Communities
+	rows       = Cluster | Command | nodeRows | Communities | Changes | Edges | Truth
+	paged      = ListJobs | ListGraphs | Nodes | Communities | Changes
 )
 
 const maxSample = 1_000_000
@@ -106,9 +106,13 @@ var otherOptions = []Option{
 		whole[int32](-1, math.MaxInt32), func(v *Values) **int32 { return &v.Filter.Community }),
 	optional("min_confidence", nodeRows, "Only nodes with at least this confidence.",
 		number(1), func(v *Values) **float64 { return &v.Filter.MinConfidence }),
+	plain("search", Nodes, "Only nodes whose id or display name contains this text, in any case.",
+		filled, func(v *Values) *string { return &v.Filter.Search }),
+	plain("moved", Nodes, "Only nodes that have another community than in the previous run.",
+		boolean, func(v *Values) *bool { return &v.Filter.Moved }),
 	plain("sample", Nodes|Edges, "Only this many rows, drawn uniformly.",
 		whole[int](1, maxSample), func(v *Values) *int { return &v.Filter.Sample }),
-	optional("level", nodeRows|Communities|Score, "The level of the hierarchy whose communities are meant, from 0.",
+	optional("level", nodeRows|Communities|Changes|Score, "The level of the hierarchy whose communities are meant, from 0.",
 		whole[int](0, math.MaxInt32), func(v *Values) **int { return &v.Level }),
 	repeated("community", Communities, "Only these communities.",
 		whole[int32](0, math.MaxInt32), func(v *Values) *[]int32 { return &v.Communities.Numbers }),
@@ -118,6 +122,10 @@ var otherOptions = []Option{
 		whole[int](0, math.MaxInt32), func(v *Values) *int { return &v.Communities.MinSize }),
 	plain("sort", Communities, "The column to sort by. A leading minus sign puts the largest first.",
 		oneOf(result.SortOrders()...), func(v *Values) *string { return &v.Communities.Sort }),
+	repeated("status", Changes, "Only communities with one of these statuses.",
+		oneOf(result.Statuses...), func(v *Values) *[]string { return &v.Statuses }),
+	plain("job", Score, "The job whose communities are meant.",
+		filled, func(v *Values) *string { return &v.Job }),
 	plain("column", Score, "The column of your labels, by name or by number from 1.",
 		filled, func(v *Values) *string { return &v.Column }),
 

@@ -29,6 +29,7 @@ var routes = []struct {
 	{ListGraphs, "GET /v1/graphs"},
 	{Nodes, "GET /v1/jobs/{id}/labels and /embedding"},
 	{Communities, "/v1/jobs/{id}/communities"},
+	{Changes, "/v1/jobs/{id}/changes"},
 	{Edges, "/v1/graphs/{id}/edges"},
 	{Score, "/v1/jobs/{id}/score"},
 }

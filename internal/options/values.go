@@ -32,6 +32,8 @@ type Values struct {
 	Filter      result.Filter
 	Level       *int
 	Communities result.CommunityFilter
+	Statuses    []string // of communities
+	Job         string
 	Column      string
 	Status      string
 	Limit       int

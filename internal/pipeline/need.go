@@ -65,9 +65,10 @@ func listEntries(model *planted.Model) int64 {
 // beyondAnyMemory is a number of coordinates past which counting their bytes could overflow.
 const beyondAnyMemory = 1 << 48
 
-// Need works out what Run takes. warm says that it starts from an earlier clustering.
-func (o Outline) Need(options engine.Options, warm bool) Need {
+// Need works out what Run takes. previousBytes is the memory of the clustering that it starts from, or 0.
+func (o Outline) Need(options engine.Options, previousBytes int64) Need {
 	const communityBytes, fixedBytes = 184, 1024
+	const usualLevels, usualFinestSize = 6, 16
 	nodes := int64(o.Shape.Nodes)
 	// A k left to the engine is unknown. Too low a guess lets a store run over a little, and refuses nothing.
 	communities := int64(o.Components) + int64(math.Sqrt(float64(nodes)))
@@ -79,15 +80,24 @@ func (o Outline) Need(options engine.Options, warm bool) Need {
 	if nodes*width > beyondAnyMemory {
 		return Need{Work: beyondAnyMemory, WorkingBytes: 4 * beyondAnyMemory}
 	}
-	var previousBytes int64
-	if warm {
+	levels := int64(0)
+	if options.MaxSize != nil {
+		communities += 2 * nodes / int64(*options.MaxSize+1)
+	}
+	if options.Levels {
+		levels = usualLevels
+		communities = 2*communities + nodes/usualFinestSize
+	}
+	// The earlier labels are carried to this graph's nodes, and may be kept whole as a fallback.
+	var historyBytes int64
+	if previousBytes > 0 {
 		options.Previous = &engine.Previous{}
-		previousBytes = 4 * nodes
+		historyBytes = 4*nodes*(1+levels) + previousBytes
 	}
 	need := Need{
 		Work:         o.Shape.Edges + nodes*width,
-		WorkingBytes: previousBytes + max(engine.WorkingBytes(o.Shape, options), result.ScoringBytesPerNode*nodes),
-		OutputBytes:  o.NameBytes + 8*nodes + communityBytes*communities + fixedBytes,
+		WorkingBytes: historyBytes + max(engine.WorkingBytes(o.Shape, options), result.ScoringBytesPerNode*nodes),
+		OutputBytes:  o.NameBytes + historyBytes + (9+4*levels)*nodes + communityBytes*communities + fixedBytes,
 	}
 	if options.Embedding {
 		need.OutputBytes += 4 * nodes * width

@@ -65,10 +65,12 @@ func Run(ctx context.Context, request Request) (outcome Outcome, err error) {
 	outcome.Dataset = data
 
 	options := request.Options
+	var continuation *result.Continuation
 	if request.Previous != nil {
-		if options.Previous, err = request.Previous.AsPrevious(ctx, data.Names); err != nil {
+		if continuation, err = request.Previous.Continue(ctx, data); err != nil {
 			return outcome, err
 		}
+		options.Previous = continuation.Start
 	}
 	found, err := run(ctx, data.Graph, options, func(stage engine.Stage, fraction float64) {
 		report(stage, done+(1-done)*fraction)
@@ -79,6 +81,11 @@ func Run(ctx context.Context, request Request) (outcome Outcome, err error) {
 	outcome.Clustering = result.Clustering{Result: found, Names: data.Names}
 	if data.Info.ReadAs.Bipartite {
 		outcome.Clustering.Right = data.Right
+	}
+	if continuation != nil {
+		if outcome.Clustering.History, err = continuation.Finish(ctx, found); err != nil {
+			return outcome, err
+		}
 	}
 
 	if data.Truth != nil {

@@ -58,7 +58,7 @@ func TestModelIsDrawnScoredAndWithinItsNeed(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if need, held := outline.Need(options, false), outcome.Dataset.Bytes()+outcome.Clustering.Bytes(); need.WorkingBytes < held {
+	if need, held := outline.Need(options, 0), outcome.Dataset.Bytes()+outcome.Clustering.Bytes(); need.WorkingBytes < held {
 		t.Errorf("the need is %+v, and the outcome holds %d bytes", need, held)
 	}
 

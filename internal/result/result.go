@@ -24,10 +24,12 @@ type Clustering struct {
 type Extras struct {
 	// Right says, by node, which nodes are on the second side of a graph that was read with bipartite=true.
 	Right []bool
+	// History is nil unless the run had a previous one.
+	History *History
 }
 
 func (e *Extras) bytes() int64 {
-	return int64(len(e.Right))
+	return int64(len(e.Right)) + e.History.bytes()
 }
 
 // Memory is how a server keeps questions within its limit.

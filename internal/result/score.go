@@ -3,6 +3,7 @@ package result
 import (
 	"context"
 
+	"github.com/eigencut/eigencut/internal/dataset"
 	"github.com/eigencut/eigencut/internal/engine"
 	"github.com/eigencut/eigencut/internal/engine/score"
 )
@@ -33,4 +34,22 @@ func (c *Clustering) Score(ctx context.Context, classes []int32) (agreement scor
 	}
 	agreement, err = score.Compare(ctx, truth, found)
 	return agreement, compared, err
+}
+
+// ClassesFor returns the labels that the nodes of another graph have here, as Score takes them, and how many of this one's it lacks.
+func (c *Clustering) ClassesFor(ctx context.Context, names *dataset.Names) (classes []int32, unknown int64, err error) {
+	if err := c.reserve(8 * int64(names.Len())); err != nil {
+		return nil, 0, err
+	}
+	own, err := c.findNodes(ctx, names)
+	if err != nil {
+		return nil, 0, err
+	}
+	unknown = int64(c.Names.Len())
+	for _, node := range own {
+		if node >= 0 {
+			unknown--
+		}
+	}
+	return carry(c.partition().Labels, own), unknown, nil
 }

@@ -20,6 +20,19 @@ func (c *Clustering) Nodes() table.Rows[int32] { return table.Count(c.Names.Len(
 
 // Labels is the table of the nodes' communities.
 func (c *Clustering) Labels(nodes table.Rows[int32]) table.Table {
+	return table.New(nodes, c.labelColumns()...)
+}
+
+// Moves is Labels with each node's community in the previous clustering.
+func (c *Clustering) Moves(nodes table.Rows[int32]) (table.Table, error) {
+	earlier, err := c.earlier()
+	if err != nil {
+		return nil, err
+	}
+	return table.New(nodes, append(c.labelColumns(), labelColumn("previous", earlier.Labels))...), nil
+}
+
+func (c *Clustering) labelColumns() []table.Column[int32] {
 	columns := []table.Column[int32]{nodeColumn(c.Names), labelColumn("community", c.partition().Labels)}
 	if confidence := c.confidence(); confidence != nil {
 		columns = append(columns, table.Probabilities("confidence", func(node int32) float32 { return confidence[node] }))
@@ -31,7 +44,7 @@ func (c *Clustering) Labels(nodes table.Rows[int32]) table.Table {
 	for i, level := range c.Result.Levels {
 		columns = append(columns, labelColumn("level_"+strconv.Itoa(i), level.Labels))
 	}
-	return table.New(nodes, columns...)
+	return columns
 }
 
 func labelColumn(name string, labels []int32) table.Column[int32] {

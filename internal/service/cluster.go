@@ -45,7 +45,7 @@ func (t Tenant) Cluster(ctx context.Context, sub Submission) (out *Output, err e
 	if err := s.checkMemory(running); err != nil {
 		return nil, err
 	}
-	j, computed, err := s.pool.RunTransient(ctx, d.job, d.source, sub.Memory.lease)
+	j, computed, err := s.pool.RunTransient(ctx, d.job, d.source, d.previous, sub.Memory.lease)
 	if errors.Is(err, store.ErrNotFound) {
 		err = cmp.Or(s.missingInput(j), err)
 	}

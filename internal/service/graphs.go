@@ -180,7 +180,7 @@ func (t Tenant) Estimate(ctx context.Context, id string, opts engine.Options) (E
 	if err != nil {
 		return Estimate{}, err
 	}
-	j := job.Job{Input: g.Data, Need: job.Need(outlineOf(g).Need(opts, false))}
+	j := job.Job{Input: g.Data, Need: job.Need(outlineOf(g).Need(opts, 0))}
 	d := t.service.memoryFor(j)
 	return Estimate{
 		MemoryBytes: d.peak, GraphBytes: g.Data.Bytes, WorkingBytes: j.Need.WorkingBytes, ResultBytes: j.Need.OutputBytes,

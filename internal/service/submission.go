@@ -15,6 +15,7 @@ import (
 	"github.com/eigencut/eigencut/internal/job"
 	"github.com/eigencut/eigencut/internal/pipeline"
 	"github.com/eigencut/eigencut/internal/planted"
+	"github.com/eigencut/eigencut/internal/result"
 	"github.com/eigencut/eigencut/internal/store"
 )
 
@@ -40,9 +41,11 @@ type Submission struct {
 
 	Options  engine.Options
 	Name     string
-	Title    string        // of a graph that is to be stored
-	Previous string        // a job's id or @name
-	TTL      time.Duration // 0 takes the default
+	Title    string // of a graph that is to be stored
+	Previous string // a job's id or @name
+	// PreviousLabels takes the place of Previous, and is held by Memory too.
+	PreviousLabels *result.Clustering
+	TTL            time.Duration // 0 takes the default
 
 	// A submission with the IdempotencyKey of an earlier one gets that one's job or graph,
 	// provided that their Digests, which cover the body and the options, are equal.
@@ -70,6 +73,8 @@ func (t Tenant) prepare(ctx context.Context, sub *Submission) error {
 	switch name := sub.Name; {
 	case sources != 1:
 		return invalid("give exactly one of graph, edges and model")
+	case sub.Previous != "" && sub.PreviousLabels != nil:
+		return invalid("previous is given both as a job and as a file: give one of them")
 	case sub.TTL < 0:
 		return invalid("ttl is %s: give a positive time, such as 30m or 48h", sub.TTL)
 	case !isLine(sub.Title, maxTitleBytes):
@@ -103,8 +108,9 @@ func (sub Submission) fingerprint() string {
 
 // A draft is a job that has been checked, and not yet accepted.
 type draft struct {
-	job    job.Job
-	source pipeline.Source // zero if the job uses a stored graph
+	job      job.Job
+	source   pipeline.Source    // zero if the job uses a stored graph
+	previous *result.Clustering // from a labels file
 }
 
 func (t Tenant) draft(ctx context.Context, id string, sub Submission) (draft, error) {
@@ -131,7 +137,11 @@ func (t Tenant) draft(ctx context.Context, id string, sub Submission) (draft, er
 	if err := t.resolvePrevious(&d.job, sub); err != nil {
 		return d, err
 	}
-	d.job.Need = job.Need(outline.Need(opts, d.job.PreviousID != ""))
+	previousBytes := d.job.Previous.Bytes
+	if d.previous = sub.PreviousLabels; d.previous != nil {
+		previousBytes = d.previous.Bytes()
+	}
+	d.job.Need = job.Need(outline.Need(opts, previousBytes))
 	return d, nil
 }
 

@@ -67,15 +67,26 @@ func (t Tenant) enqueue(ctx context.Context, d draft) (job.Job, error) {
 		own = blobs.NewRef(d.source.Bytes())
 		j.Input = own
 	}
+	newBytes := own.Bytes
+	if d.previous != nil {
+		j.Previous = blobs.NewRef(d.previous.Bytes())
+		newBytes += j.Previous.Bytes
+	}
 	if err := s.checkMemory(s.memoryFor(j)); err != nil {
 		return j, err
 	}
 	record := store.Record{Job: new(j)}
-	release, err := s.catalog.Quota.Admit(j.ID, record, own.Bytes)
+	release, err := s.catalog.Quota.Admit(j.ID, record, newBytes)
 	if err != nil {
 		return j, err
 	}
 	defer release()
+	if d.previous != nil {
+		defer s.catalog.Blobs.Discard(ctx, j.Previous) // unless the record holds it by then
+		if err := s.catalog.Blobs.Put(ctx, j.Previous, store.OutputBlob(*d.previous)); err != nil {
+			return j, err
+		}
+	}
 	if err := s.catalog.CreateWithBlob(ctx, j.ID, record, own, input); err != nil {
 		return j, err
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/eigencut/eigencut/internal/job"
 	"github.com/eigencut/eigencut/internal/pipeline"
 	"github.com/eigencut/eigencut/internal/planted"
+	"github.com/eigencut/eigencut/internal/result"
 )
 
 const (
@@ -19,10 +20,10 @@ const (
 )
 
 // RunTransient runs a job that has no record, on the caller's goroutine, taking its turn with all others.
-// The source is zero if the job refers to a stored graph. The lease holds the source, and on success the
-// outcome too. The error of a job that fails is its *job.Failure.
-func (p *Pool) RunTransient(ctx context.Context, j job.Job, source pipeline.Source, lease *admission.Lease) (job.Job, pipeline.Outcome, error) {
-	in, held := inputs{source: source}, lease.Bytes()
+// The source is zero if the job refers to a stored graph, and previous is nil unless it came as a file.
+// The lease holds both, and on success the outcome too. The error of a job that fails is its *job.Failure.
+func (p *Pool) RunTransient(ctx context.Context, j job.Job, source pipeline.Source, previous *result.Clustering, lease *admission.Lease) (job.Job, pipeline.Outcome, error) {
+	in, held := inputs{source: source, previous: previous}, lease.Bytes()
 	if j.Input.Key != "" || j.Previous.Key != "" {
 		defer p.config.Catalog.Quota.Pin(ctx, j)()
 		if err := lease.Grow(ctx, held+p.BytesToRun(&j)-j.Need.WorkingBytes, inlineTimeout); err != nil {
@@ -61,7 +62,7 @@ func (p *Pool) RunTransient(ctx context.Context, j job.Job, source pipeline.Sour
 	if in.source.Model != nil {
 		held += computed.Dataset.Bytes()
 	}
-	lease.Shrink(held + computed.Clustering.Result.Bytes())
+	lease.Shrink(held + computed.Clustering.Bytes() - computed.Clustering.Names.Bytes())
 	return j, computed, nil
 }
 

@@ -39,7 +39,32 @@ func blobFields(b *store.Blob) codec.Fields {
 
 func extrasFields(e *result.Extras) codec.Fields {
 	return codec.Fields{
-		"right": codec.Array(&e.Right),
+		"right":   codec.Array(&e.Right),
+		"history": codec.Optional(&e.History, historyFields),
+	}
+}
+
+func historyFields(h *result.History) codec.Fields {
+	return codec.Fields{
+		"answer":   earlierFields(&h.Answer),
+		"levels":   codec.List(&h.Levels, earlierFields),
+		"fallback": codec.Optional(&h.Fallback, fallbackFields),
+	}
+}
+
+func earlierFields(e *result.Earlier) codec.Fields {
+	return codec.Fields{
+		"labels":  codec.Array(&e.Labels),
+		"numbers": codec.Array(&e.Numbers),
+		"sizes":   codec.Array(&e.Sizes),
+	}
+}
+
+func fallbackFields(f *result.Fallback) codec.Fields {
+	return codec.Fields{
+		"result": codec.Optional(&f.Result, resultFields),
+		"names":  codec.Optional(&f.Names, namesFields),
+		"age":    &f.Age,
 	}
 }
 
