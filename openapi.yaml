@@ -330,6 +330,10 @@ paths:
               schema: {type: string}
             text/csv:
               schema: {type: string}
+            application/vnd.apache.parquet:
+              schema: {type: string, format: binary}
+            application/vnd.apache.arrow.file:
+              schema: {type: string, format: binary}
         "304": {$ref: "#/components/responses/Unchanged"}
         default: {$ref: "#/components/responses/Refusal"}
 
@@ -557,7 +561,7 @@ paths:
         - $ref: "#/components/parameters/EscapeOption"
       responses:
         "200":
-          description: Each edge once. Every format can be uploaded again.
+          description: Each edge once. Every format but Arrow can be uploaded again.
           headers:
             Eigencut-Note: {$ref: "#/components/headers/Note"}
           content:
@@ -567,6 +571,10 @@ paths:
               schema: {type: string}
             text/csv:
               schema: {type: string}
+            application/vnd.apache.parquet:
+              schema: {type: string, format: binary}
+            application/vnd.apache.arrow.file:
+              schema: {type: string, format: binary}
             application/graphml+xml:
               schema: {type: string}
         "304": {$ref: "#/components/responses/Unchanged"}
@@ -1059,6 +1067,10 @@ components:
           schema: {type: string}
         text/csv:
           schema: {type: string}
+        application/vnd.apache.parquet:
+          schema: {type: string, format: binary}
+        application/vnd.apache.arrow.file:
+          schema: {type: string, format: binary}
         application/graphml+xml:
           schema: {type: string}
     PointRows:
@@ -1071,6 +1083,10 @@ components:
           schema: {type: string}
         text/csv:
           schema: {type: string}
+        application/vnd.apache.parquet:
+          schema: {type: string, format: binary}
+        application/vnd.apache.arrow.file:
+          schema: {type: string, format: binary}
 
   schemas:
     Method:
@@ -1100,10 +1116,10 @@ components:
       enum: [queued, running, succeeded, failed, canceled]
     RowFormat:
       type: string
-      enum: [json, ndjson, csv]
+      enum: [json, ndjson, csv, parquet, arrow]
     GraphFormat:
       type: string
-      enum: [json, ndjson, csv, graphml]
+      enum: [json, ndjson, csv, parquet, arrow, graphml]
 
     GraphRequest:
       type: object

@@ -20,8 +20,6 @@ const (
 	downloadBuffer = 64 << 10
 	// connectionBytes covers a connection's goroutines and the buffers of net/http.
 	connectionBytes = 32 << 10
-	// downloadBytes is the memory that every download holds, for as long as its client takes.
-	downloadBytes = downloadBuffer + table.SerialBytes + connectionBytes
 	// compressorBytes covers gzip and zstd at their fastest.
 	compressorBytes = 2 << 20
 
@@ -43,10 +41,15 @@ var compressed = func() func(http.Handler) http.HandlerFunc {
 	return wrap
 }()
 
+// downloadBytes is the memory that every download holds, for as long as its client takes.
+func downloadBytes(format table.Format) int64 {
+	return downloadBuffer + format.BufferBytes() + connectionBytes
+}
+
 // reserveDownload may be called again.
-func (c *call) reserveDownload() (err error) {
+func (c *call) reserveDownload(format table.Format) (err error) {
 	if !c.downloadReserved {
-		err = c.memory.Reserve(downloadBytes)
+		err = c.memory.Reserve(downloadBytes(format))
 		c.downloadReserved = err == nil
 	}
 	return err
@@ -57,10 +60,11 @@ func (c *call) reserveDownload() (err error) {
 func (c *call) download(format table.Format, rows int, write func(io.Writer, table.Options) error) (err error) {
 	compress := false
 	if rows > smallRows {
-		if err := c.reserveDownload(); err != nil {
+		if err := c.reserveDownload(format); err != nil {
 			return err
 		}
-		compress = c.Request.Header.Get("Accept-Encoding") != "" && c.memory.ReserveSpare(compressorBytes)
+		compressible := format != table.Parquet // which compresses its own pages
+		compress = compressible && c.Request.Header.Get("Accept-Encoding") != "" && c.memory.ReserveSpare(compressorBytes)
 	}
 	encoding := c.options.Table(format)
 	encoding.Parallel = rows > serialRows && c.memory.ReserveSpare(table.ParallelBytes())

@@ -22,7 +22,7 @@ func (c *call) cluster() error {
 		return err
 	}
 	// Now, so that an answer that has been worked out is never refused for want of memory.
-	if err := c.reserveDownload(); err != nil {
+	if err := c.reserveDownload(format); err != nil {
 		return err
 	}
 	out, err := c.service.Cluster(c.Context(), sub)
@@ -31,7 +31,7 @@ func (c *call) cluster() error {
 	}
 	defer out.Close()
 	if format != table.GraphML {
-		out.DropGraph(downloadBytes)
+		out.DropGraph(downloadBytes(format))
 	} else if err := c.service.AttachGraph(c.Context(), out); err != nil {
 		return err
 	}

@@ -15,7 +15,7 @@ import (
 // What routes offer, the default first.
 var (
 	jsonOnly     = []table.Format{table.JSON}
-	rowFormats   = []table.Format{table.JSON, table.NDJSON, table.CSV}
+	rowFormats   = []table.Format{table.JSON, table.NDJSON, table.CSV, table.Parquet, table.Arrow}
 	graphFormats = append(slices.Clip(rowFormats), table.GraphML)
 )
 
@@ -24,6 +24,8 @@ var mediaTypes = map[table.Format][]string{
 	table.JSON:    {"application/json"},
 	table.NDJSON:  {"application/x-ndjson", "application/ndjson", "application/jsonl"},
 	table.CSV:     {"text/csv"},
+	table.Parquet: {"application/vnd.apache.parquet"},
+	table.Arrow:   {"application/vnd.apache.arrow.file"},
 	table.GraphML: {"application/graphml+xml"},
 }
 

@@ -258,7 +258,7 @@ func TestScore(t *testing.T) {
 	}
 	// Of the ten pairs, two are together on both sides and four on each: (2 - 1.6) / (4 - 1.6).
 	same(t, "own labels", score("node,label\nann,red\nbob,red\ncat,blue\nxia,blue\nyan,blue\nnobody,red\n"), "ari 0.17, 1 of 5 wrong, 1 unknown")
-	for _, f := range rowFormats {
+	for _, f := range []table.Format{table.JSON, table.NDJSON, table.CSV} {
 		same(t, string(f), score(s.get(location+"/labels?format="+string(f)).body), "ari 1.00, 0 of 7 wrong, 0 unknown")
 	}
 }
@@ -272,7 +272,7 @@ func TestStoredGraph(t *testing.T) {
 	if estimate := decode[estimateView](s.get(location + "/estimate?k=2").is(200)); !estimate.Fits || estimate.MemoryBytes <= estimate.GraphBytes {
 		t.Errorf("estimate = %+v", estimate)
 	}
-	for _, f := range graphFormats {
+	for _, f := range []table.Format{table.JSON, table.NDJSON, table.CSV, table.Parquet, table.GraphML} {
 		copied, _ := s.store(s.get(location + "/edges?format=" + string(f)).is(200).body)
 		same(t, "edges that came back as "+string(f), decode[graphView](s.get(copied)).Edges, stored.Edges)
 		s.get(copied+"/truth").refuses(422, "no_truth")

@@ -93,8 +93,8 @@ var otherOptions = []Option{
 	optional("wait", Submit|GetJob, "How long to wait for the job to end.",
 		duration, func(v *Values) **time.Duration { return &v.Wait }),
 
-	plain("format", rows, "The format of the answer.",
-		oneOf(table.JSON, table.NDJSON, table.CSV, table.GraphML), func(v *Values) *table.Format { return &v.Format }),
+	plain("format", rows, "json, ndjson, csv, parquet, arrow or graphml.",
+		oneOf(table.JSON, table.NDJSON, table.CSV, table.Parquet, table.Arrow, table.GraphML), func(v *Values) *table.Format { return &v.Format }),
 	optional("labels", Cluster, "False leaves the rows out, for sweeps over options.",
 		boolean, func(v *Values) **bool { return &v.Labels }),
 	optional("escape", rows, "False writes ids to CSV exactly, even those that a spreadsheet would run.",

@@ -86,7 +86,7 @@ func (c *Clustering) Communities(communities table.Rows[*engine.Community]) (tab
 		table.Floats("cut_weight", func(r row) float64 { return r.CutWeight }),
 		table.Floats("conductance", func(r row) float64 { return r.Conductance }),
 		table.Floats("mean_confidence", func(r row) float64 { return orMissing(r.MeanConfidence) }),
-		table.IDLists("central", func(r row) []table.ID { return idsOf(c.Names, r.Central) }),
+		table.IDLists("central", func(r row) []table.ID { return idsOf(c.Names, r.Central) }).Among(c.Names),
 		table.Texts("members_hash", func(r row) []byte { return index.hashes()[index.places[r.Number]].text() }),
 	}
 	if c.Names.HasLabels() {

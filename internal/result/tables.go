@@ -96,8 +96,8 @@ func EdgeSample(d *dataset.Dataset, count int) table.Table {
 
 func edgeTable(d *dataset.Dataset, edges table.Rows[graph.Edge]) table.Table {
 	columns := []table.Column[graph.Edge]{
-		table.IDs("source", func(edge graph.Edge) table.ID { return idOf(d.Names, edge.U) }),
-		table.IDs("target", func(edge graph.Edge) table.ID { return idOf(d.Names, edge.V) }),
+		table.IDs("source", func(edge graph.Edge) table.ID { return idOf(d.Names, edge.U) }).Among(d.Names),
+		table.IDs("target", func(edge graph.Edge) table.ID { return idOf(d.Names, edge.V) }).Among(d.Names),
 	}
 	if d.Graph.Weights != nil {
 		columns = append(columns, table.Floats("weight", func(edge graph.Edge) float64 { return edge.Weight }))
@@ -128,7 +128,7 @@ func edgeRows(g *graph.Graph) table.Rows[graph.Edge] {
 }
 
 func nodeColumn(names *dataset.Names) table.Column[int32] {
-	return table.IDs("node", func(node int32) table.ID { return idOf(names, node) })
+	return table.IDs("node", func(node int32) table.ID { return idOf(names, node) }).Among(names)
 }
 
 // nameColumns holds the display names, if the file gave any.
