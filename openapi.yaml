@@ -1370,6 +1370,10 @@ components:
         residuals: {type: array, items: {type: number, format: double}, description: ‖Av − λv‖ for each eigenvalue.}
         weighting: {type: string, description: "What was done to the weights: `none`, `raw`, `tempered`, `log` or `distance`."}
         faint: {type: boolean, description: "Each label is the node's likeliest community, so a community need not be connected."}
+        flows:
+          type: array
+          items: {type: array, items: {type: number, format: double}}
+          description: With `directed=true`, the weight of the arcs from each community (row) to each (column). It holds the first 64, in the order of `sizes`.
         starts: {type: array, items: {type: string}, description: "The kinds of start that ran on the largest component, in order."}
         choice: {$ref: "#/components/schemas/Choice"}
         split: {$ref: "#/components/schemas/SplitReport"}
@@ -1556,6 +1560,12 @@ components:
         conductance: {type: number, format: double}
         mean_confidence: {type: number, format: double}
         central: {type: array, items: {type: string}, description: "Up to five nodes, those with the most weight inside it first."}
+        left_size: {type: integer, description: "With `bipartite=true`, its nodes among the sources."}
+        left_central: {type: array, items: {type: string}, description: "As `central`, among the sources."}
+        left_central_labels: {type: array, items: {type: string}, description: "The display names of `left_central`."}
+        right_size: {type: integer, description: "With `bipartite=true`, its nodes among the targets."}
+        right_central: {type: array, items: {type: string}, description: "As `central`, among the targets."}
+        right_central_labels: {type: array, items: {type: string}, description: "The display names of `right_central`."}
         central_labels: {type: array, items: {type: string}, description: "The display names of `central`, where the file gave any."}
         members_hash: {type: string, description: "32 hexadecimal digits that depend only on the members' ids, and so can be compared between jobs."}
         parent: {type: integer, description: "With levels, the community that holds it on the level above. -1 on level 0."}

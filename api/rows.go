@@ -70,6 +70,7 @@ func (c *call) sendGraphML(nodes table.Table, graph *dataset.Dataset) error {
 	}
 	edges := result.Edges(graph)
 	return c.download(table.GraphML, nodes.Span()+edges.Span(), func(w io.Writer, encoding table.Options) error {
+		encoding.Directed = graph.Sent != nil
 		return table.WriteGraphML(c.Context(), w, nodes, edges, encoding)
 	})
 }

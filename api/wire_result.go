@@ -19,6 +19,7 @@ type resultView struct {
 	Weighting   string        `json:"weighting,omitempty"`
 	Faint       bool          `json:"faint,omitempty"`
 	Starts      []string      `json:"starts,omitempty"`
+	Flows       [][]float64   `json:"flows,omitempty"`
 	Eigenvalues []float64     `json:"eigenvalues,omitempty"`
 	Residuals   []float64     `json:"residuals,omitempty"`
 	Choice      *choiceView   `json:"choice,omitempty"`
@@ -42,6 +43,7 @@ func viewResult(r *job.Result) *resultView {
 		Weighting:   r.Weighting,
 		Faint:       r.Faint,
 		Starts:      r.Starts,
+		Flows:       r.Flows,
 		Eigenvalues: r.Eigenvalues,
 		Residuals:   r.Residuals,
 		Choice:      viewChoice(r.Choice),

@@ -37,6 +37,8 @@ type Info struct {
 	Recall     float64 `json:"recall,omitempty"`
 	// DeclaresDirection says that the file calls its edges directed. ReadAs.Directed says whether they were kept so.
 	DeclaresDirection bool `json:"-"`
+	// TwoSided says that the dataset has Right, by the option or by the file's own word.
+	TwoSided bool `json:"-"`
 }
 
 // ReadAs reports how a file was read, under the names of the options that would override it.

@@ -25,6 +25,8 @@ type Outline struct {
 	Shape      graph.Shape
 	Components int // that have edges
 	NameBytes  int64
+	TwoSided   bool
+	Directed   bool
 	Plan       *planted.Plan // set if the graph is yet to be drawn
 }
 
@@ -42,7 +44,10 @@ func (s Source) Outline(seed uint64) (Outline, error) {
 
 // OutlineOf describes a graph.
 func OutlineOf(d *dataset.Dataset) Outline {
-	return Outline{Shape: d.Graph.Shape(), Components: d.Graph.Components(), NameBytes: d.Names.Bytes()}
+	return Outline{
+		Shape: d.Graph.Shape(), Components: d.Graph.Components(), NameBytes: d.Names.Bytes(),
+		TwoSided: d.Right != nil, Directed: d.Sent != nil,
+	}
 }
 
 // Bytes is the memory that the source holds.
@@ -65,10 +70,28 @@ func listEntries(model *planted.Model) int64 {
 // beyondAnyMemory is a number of coordinates past which counting their bytes could overflow.
 const beyondAnyMemory = 1 << 48
 
+// Check refuses the options that this kind of graph cannot take. Its error is an *engine.OptionError.
+func (o Outline) Check(options engine.Options) error {
+	_, err := o.withKind(options).WithDefaults()
+	return err
+}
+
+// withKind says in the options which kind of graph they are for, without its sides and arcs themselves.
+func (o Outline) withKind(options engine.Options) engine.Options {
+	if o.TwoSided {
+		options.Sides = &engine.Sides{}
+	}
+	if o.Directed {
+		options.Arcs = &engine.Arcs{}
+	}
+	return options
+}
+
 // Need works out what Run takes. previousBytes is the memory of the clustering that it starts from, or 0.
 func (o Outline) Need(options engine.Options, previousBytes int64) Need {
 	const communityBytes, fixedBytes = 184, 1024
 	const usualLevels, usualFinestSize = 6, 16
+	options = o.withKind(options)
 	nodes := int64(o.Shape.Nodes)
 	// A k left to the engine is unknown. Too low a guess lets a store run over a little, and refuses nothing.
 	communities := int64(o.Components) + int64(math.Sqrt(float64(nodes)))
@@ -98,6 +121,13 @@ func (o Outline) Need(options engine.Options, previousBytes int64) Need {
 		Work:         o.Shape.Edges + nodes*width,
 		WorkingBytes: historyBytes + max(engine.WorkingBytes(o.Shape, options), result.ScoringBytesPerNode*nodes),
 		OutputBytes:  o.NameBytes + historyBytes + (9+4*levels)*nodes + communityBytes*communities + fixedBytes,
+	}
+	if o.TwoSided {
+		need.OutputBytes += engine.SidesBytes * communities
+	}
+	if o.Directed {
+		width *= 2 // a node has coordinates as a source and as a target
+		need.OutputBytes += 8 * engine.MaxFlows * engine.MaxFlows
 	}
 	if options.Embedding {
 		need.OutputBytes += 4 * nodes * width

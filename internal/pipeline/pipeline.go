@@ -65,6 +65,12 @@ func Run(ctx context.Context, request Request) (outcome Outcome, err error) {
 	outcome.Dataset = data
 
 	options := request.Options
+	if data.Right != nil {
+		options.Sides = &engine.Sides{Right: data.Right}
+	}
+	if data.Sent != nil {
+		options.Arcs = &engine.Arcs{Sent: data.Sent}
+	}
 	var continuation *result.Continuation
 	if request.Previous != nil {
 		if continuation, err = request.Previous.Continue(ctx, data); err != nil {

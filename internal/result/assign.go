@@ -34,6 +34,10 @@ func Placements(placed []Placement) table.Table {
 // Assign places new nodes under the fitted model, and changes nothing. A neighbor that is neither in the result
 // nor among the new nodes is ignored. As in a graph, a zero weight is no edge.
 func (c *Clustering) Assign(ctx context.Context, nodes []NewNode) ([]Placement, error) {
+	if c.Result.Summary.Flows != nil {
+		return nil, &engine.UnfitError{Detail: "this result is of a directed graph, and a new node's neighbors have no direction: " +
+			"add its arcs to the graph, and cluster that with this job as previous"}
+	}
 	newcomers := make(map[string]int32, len(nodes))
 	for i, n := range nodes {
 		if err := n.check(i); err != nil {

@@ -92,6 +92,10 @@ func (c *Clustering) Communities(communities table.Rows[*engine.Community]) (tab
 	if c.Names.HasLabels() {
 		columns = append(columns, table.IDLists("central_labels", func(r row) []table.ID { return c.displayNames(r.Central) }))
 	}
+	if c.Right != nil {
+		columns = append(columns, c.sideColumns("left", func(r row) *engine.Side { return r.Left })...)
+		columns = append(columns, c.sideColumns("right", func(r row) *engine.Side { return r.Right })...)
+	}
 	if len(c.Result.Levels) > 0 {
 		children, err := c.children()
 		if err != nil {
@@ -103,6 +107,19 @@ func (c *Clustering) Communities(communities table.Rows[*engine.Community]) (tab
 		)
 	}
 	return table.New(communities, columns...), nil
+}
+
+// sideColumns describe the communities on one side of a two-sided graph.
+func (c *Clustering) sideColumns(name string, side func(*engine.Community) *engine.Side) []table.Column[*engine.Community] {
+	type row = *engine.Community
+	columns := []table.Column[row]{
+		table.Ints(name+"_size", func(r row) int64 { return int64(side(r).Size) }),
+		table.IDLists(name+"_central", func(r row) []table.ID { return idsOf(c.Names, side(r).Central) }),
+	}
+	if c.Names.HasLabels() {
+		columns = append(columns, table.IDLists(name+"_central_labels", func(r row) []table.ID { return c.displayNames(side(r).Central) }))
+	}
+	return columns
 }
 
 // displayNames gives a node without one its id.

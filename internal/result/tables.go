@@ -80,14 +80,17 @@ func Truth(d *dataset.Dataset) table.Table {
 	return planted.Labels(planted.Nodes())
 }
 
-// Edges is the table of a graph's edges, each once. In JSON an edge is an array, as a request gives it.
-func Edges(d *dataset.Dataset) table.Table { return edgeTable(d, edgeRows(d.Graph)) }
+// Edges is the table of a graph's edges, each once, or of its arcs. In JSON an edge is an array, as a request gives it.
+func Edges(d *dataset.Dataset) table.Table { return edgeTable(d, edgeRows(d)) }
 
 // SampledEdgeBytes is the memory that EdgeSample takes for each edge.
 const SampledEdgeBytes = 64
 
 // EdgeSample is Edges for at most count edges, drawn uniformly.
 func EdgeSample(d *dataset.Dataset, count int) table.Table {
+	if d.Sent != nil {
+		return edgeTable(d, table.List(arcSample(d, count)))
+	}
 	if int64(count) >= d.Graph.Shape().Edges {
 		return Edges(d)
 	}
@@ -96,8 +99,8 @@ func EdgeSample(d *dataset.Dataset, count int) table.Table {
 
 func edgeTable(d *dataset.Dataset, edges table.Rows[graph.Edge]) table.Table {
 	columns := []table.Column[graph.Edge]{
-		table.IDs("source", func(edge graph.Edge) table.ID { return idOf(d.Names, edge.U) }).Among(d.Names),
-		table.IDs("target", func(edge graph.Edge) table.ID { return idOf(d.Names, edge.V) }).Among(d.Names),
+		table.IDs("source", func(edge graph.Edge) table.ID { return idOf(d.Names, leftFirst(d, edge).U) }).Among(d.Names),
+		table.IDs("target", func(edge graph.Edge) table.ID { return idOf(d.Names, leftFirst(d, edge).V) }).Among(d.Names),
 	}
 	if d.Graph.Weights != nil {
 		columns = append(columns, table.Floats("weight", func(edge graph.Edge) float64 { return edge.Weight }))
@@ -106,8 +109,9 @@ func edgeTable(d *dataset.Dataset, edges table.Rows[graph.Edge]) table.Table {
 }
 
 // edgeRows are positioned by the adjacency's entries and not by nodes, so that a hub makes no part huge.
-// The entries below the diagonal are the rows.
-func edgeRows(g *graph.Graph) table.Rows[graph.Edge] {
+// The entries below the diagonal are the rows, or in a directed graph those that send.
+func edgeRows(d *dataset.Dataset) table.Rows[graph.Edge] {
+	g := d.Graph
 	return table.Rows[graph.Edge]{Span: len(g.Adj), Range: func(lo, hi int) iter.Seq[graph.Edge] {
 		return func(yield func(graph.Edge) bool) {
 			row := sort.Search(g.Len(), func(row int) bool { return g.Start[row+1] > int64(lo) })
@@ -115,11 +119,17 @@ func edgeRows(g *graph.Graph) table.Rows[graph.Edge] {
 				for g.Start[row+1] <= at {
 					row++
 				}
-				if int(g.Adj[at]) >= row {
+				var edge graph.Edge
+				switch {
+				case d.Sent != nil && d.Sent[at] > 0:
+					edge = graph.Edge{U: g.Node[row], V: g.Node[g.Adj[at]], Weight: d.Sent[at]}
+				case d.Sent == nil && int(g.Adj[at]) < row:
+					u, v := g.Node[row], g.Node[g.Adj[at]]
+					edge = graph.Edge{U: min(u, v), V: max(u, v), Weight: g.Weight(at)}
+				default:
 					continue
 				}
-				u, v := g.Node[row], g.Node[g.Adj[at]]
-				if !yield(graph.Edge{U: min(u, v), V: max(u, v), Weight: g.Weight(at)}) {
+				if !yield(edge) {
 					return
 				}
 			}

@@ -85,6 +85,7 @@ func outlineOf(g store.Graph) pipeline.Outline {
 	return pipeline.Outline{
 		Shape:      graph.Shape{Nodes: g.Info.Nodes, Edges: g.Info.Edges, Weighted: g.Info.Weighted},
 		Components: g.Components, NameBytes: g.NameBytes,
+		TwoSided: g.Info.TwoSided, Directed: g.Info.ReadAs.Directed,
 	}
 }
 
@@ -178,6 +179,9 @@ func (t Tenant) Estimate(ctx context.Context, id string, opts engine.Options) (E
 	}
 	g, err := t.Graph(ctx, id)
 	if err != nil {
+		return Estimate{}, err
+	}
+	if err := outlineOf(g).Check(opts); err != nil {
 		return Estimate{}, err
 	}
 	j := job.Job{Input: g.Data, Need: job.Need(outlineOf(g).Need(opts, 0))}

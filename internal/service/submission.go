@@ -134,6 +134,9 @@ func (t Tenant) draft(ctx context.Context, id string, sub Submission) (draft, er
 	if err != nil {
 		return d, err
 	}
+	if err := outline.Check(opts); err != nil {
+		return d, err
+	}
 	if err := t.resolvePrevious(&d.job, sub); err != nil {
 		return d, err
 	}

@@ -25,8 +25,12 @@ func WriteGraphML(ctx context.Context, w io.Writer, nodes, edges Table, options 
 	if err != nil {
 		return err
 	}
+	direction := "undirected"
+	if options.Directed {
+		direction = "directed"
+	}
 	head := xml.Header + `<graphml xmlns="http://graphml.graphdrawing.org/xmlns">` + "\n" +
-		node.keys + edge.keys + `<graph id="G" edgedefault="undirected">` + "\n"
+		node.keys + edge.keys + `<graph id="G" edgedefault="` + direction + `">` + "\n"
 	if _, err := io.WriteString(w, head); err != nil {
 		return err
 	}

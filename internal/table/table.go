@@ -30,6 +30,8 @@ type Options struct {
 	ExactText bool
 	// Parallel encodes text on all cores. It takes ParallelBytes of memory beside the format's BufferBytes.
 	Parallel bool
+	// Directed says, in GraphML, that the edges are arcs.
+	Directed bool
 }
 
 // BufferBytes is the memory that writing a table in the format takes, whatever the number of rows.

@@ -25,6 +25,7 @@ func (b *Builder) Finish() (*dataset.Dataset, error) {
 	if d.Right, err = b.sides(d.Names); err != nil {
 		return nil, err
 	}
+	b.Info.TwoSided = d.Right != nil
 	if err := b.attachLabels(d.Names, d.Right); err != nil {
 		return nil, err
 	}

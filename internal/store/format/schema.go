@@ -158,6 +158,15 @@ func communityFields(c *engine.Community) codec.Fields {
 		"conductance":     &c.Conductance,
 		"mean_confidence": &c.MeanConfidence,
 		"central":         &c.Central,
+		"left":            codec.Optional(&c.Left, sideFields),
+		"right":           codec.Optional(&c.Right, sideFields),
+	}
+}
+
+func sideFields(s *engine.Side) codec.Fields {
+	return codec.Fields{
+		"size":    &s.Size,
+		"central": &s.Central,
 	}
 }
 
@@ -197,6 +206,7 @@ func infoFields(i *dataset.Info) codec.Fields {
 		"read_as":            readAsFields(&i.ReadAs),
 		"notes":              &i.Notes,
 		"declares_direction": &i.DeclaresDirection,
+		"two_sided":          &i.TwoSided,
 	}
 }
 
@@ -239,6 +249,7 @@ func summaryFields(s *engine.Summary) codec.Fields {
 		"weighting":   &s.Weighting,
 		"faint":       &s.Faint,
 		"starts":      &s.Starts,
+		"flows":       &s.Flows,
 		"level":       &s.Level,
 		"levels":      &s.Levels,
 	}

@@ -15,6 +15,8 @@ import (
 // unstored lists the fields that are left out on purpose.
 var unstored = map[string]string{
 	"engine.Options.Previous": "the worker makes it from the previous job's output",
+	"engine.Options.Sides":    "the pipeline takes them from the dataset",
+	"engine.Options.Arcs":     "the pipeline takes them from the dataset",
 	"dataset.Names.indexOnce": "the index is built on first use",
 	"dataset.Names.index":     "the index is built on first use",
 }
