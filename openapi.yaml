@@ -367,6 +367,10 @@ paths:
               schema: {type: string}
             text/csv:
               schema: {type: string}
+            application/vnd.apache.parquet:
+              schema: {type: string, format: binary}
+            application/vnd.apache.arrow.file:
+              schema: {type: string, format: binary}
         "304": {$ref: "#/components/responses/Unchanged"}
         default: {$ref: "#/components/responses/Refusal"}
 

@@ -2,6 +2,7 @@ package codec
 
 import (
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"unsafe"
@@ -62,7 +63,7 @@ func (a array[T]) decode(r *reader, item cbor.RawMessage) error {
 // sectionRows bounds the copy that a table needs on its way.
 const sectionRows = 4096
 
-// Table stores a long slice of structs, whose parts must all be plain data. Each of its sections is a CBOR map
+// Table stores a long slice of structs, whose parts must all be plain data, or Optional structs of such. Each of its sections is a CBOR map
 // from the fields' names to their columns, for some of the rows.
 func Table[T any](rows *[]T, describe func(*T) Fields) any { return table[T]{rows, describe} }
 
@@ -80,6 +81,49 @@ type tableHead struct {
 // A column holds one field of many rows. Values pass between the two through the cell of a scratch row.
 type column struct{ cell, values reflect.Value }
 
+// A flatRow gives a scratch row plain cells only. An Optional part, named p, becomes the cell p for
+// whether it is present, and p.name for each of its fields.
+type flatRow struct {
+	cells        Fields
+	load, unload []func() // copy from the row to the cells, and back
+}
+
+// A flattener is a part that can add plain cells in its own place.
+type flattener interface {
+	flatten(name string, row *flatRow)
+}
+
+func flatten(fields Fields) *flatRow {
+	row := &flatRow{cells: maps.Clone(fields)}
+	for name, part := range fields {
+		if nested, ok := part.(flattener); ok {
+			nested.flatten(name, row)
+		}
+	}
+	return row
+}
+
+func (o optional[T]) flatten(name string, row *flatRow) {
+	var present bool
+	var value, zero T
+	row.cells[name] = &present
+	for field, part := range o.describe(&value) {
+		row.cells[name+"."+field] = part
+	}
+	row.load = append(row.load, func() {
+		present, value = *o.pointer != nil, zero
+		if present {
+			value = **o.pointer
+		}
+	})
+	row.unload = append(row.unload, func() {
+		*o.pointer = nil
+		if present {
+			*o.pointer = new(value)
+		}
+	})
+}
+
 func (t table[T]) encode(w *writer) (any, error) {
 	if *t.rows == nil {
 		return nil, nil
@@ -95,7 +139,8 @@ func (t table[T]) encodeRows(w *writer, rows []T) ([]byte, error) {
 	var scratch T
 	var columns []column
 	tree := map[string]any{}
-	for name, part := range t.describe(&scratch) {
+	flat := flatten(t.describe(&scratch))
+	for name, part := range flat.cells {
 		cell, err := w.plain(part)
 		if err != nil {
 			return nil, fmt.Errorf("the column %s: %w", name, err)
@@ -106,6 +151,9 @@ func (t table[T]) encodeRows(w *writer, rows []T) ([]byte, error) {
 	}
 	for i := range rows {
 		scratch = rows[i]
+		for _, load := range flat.load {
+			load()
+		}
 		for _, c := range columns {
 			c.values.Index(i).Set(c.cell)
 		}
@@ -132,7 +180,8 @@ func (t table[T]) decode(r *reader, item cbor.RawMessage) error {
 func (t table[T]) decodeRows(r *reader, section []byte, rows []T) error {
 	var scratch T
 	var columns []column
-	err := r.eachKnown(t.describe(&scratch), section, func(part any, item cbor.RawMessage) error {
+	flat := flatten(t.describe(&scratch))
+	err := r.eachKnown(flat.cells, section, func(part any, item cbor.RawMessage) error {
 		cell := reflect.ValueOf(part).Elem()
 		values := reflect.New(reflect.SliceOf(cell.Type()))
 		if err := unmarshal(item, values.Interface()); err != nil {
@@ -150,6 +199,9 @@ func (t table[T]) decodeRows(r *reader, section []byte, rows []T) error {
 	for i := range rows {
 		for _, c := range columns {
 			c.cell.Set(c.values.Index(i))
+		}
+		for _, unload := range flat.unload {
+			unload()
 		}
 		rows[i] = scratch
 	}

@@ -20,7 +20,7 @@ import (
 //	"name": otherFields(&x.Field)               a struct
 //	"name": codec.Optional(&x.Field, fields)    a pointer to a struct
 //	"name": codec.List(&x.Field, fields)        a short slice of structs
-//	"name": codec.Table(&x.Field, fields)       a long slice of structs, with fields of the first kind only
+//	"name": codec.Table(&x.Field, fields)       a long slice of structs, with fields of the first kind, or Optional
 //
 // Data that was stored without the field reads as its zero value. A name that has been released keeps its
 // spelling, type and meaning.

@@ -14,11 +14,14 @@ import (
 
 // unstored lists the fields that are left out on purpose.
 var unstored = map[string]string{
-	"engine.Options.Previous": "the worker makes it from the previous job's output",
-	"engine.Options.Sides":    "the pipeline takes them from the dataset",
-	"engine.Options.Arcs":     "the pipeline takes them from the dataset",
-	"dataset.Names.indexOnce": "the index is built on first use",
-	"dataset.Names.index":     "the index is built on first use",
+	"engine.Options.Previous":    "the worker makes it from the previous job's output",
+	"engine.Options.Sides":       "the pipeline takes them from the dataset",
+	"engine.Options.Arcs":        "the pipeline takes them from the dataset",
+	"dataset.Names.indexOnce":    "the index is built on first use",
+	"dataset.Names.integersOnce": "the kind of the ids is found on first use",
+	"dataset.Names.signed":       "the kind of the ids is found on first use",
+	"dataset.Names.unsigned":     "the kind of the ids is found on first use",
+	"dataset.Names.index":        "the index is built on first use",
 }
 
 // eachStored calls visit for the fields of a struct that must be stored.
