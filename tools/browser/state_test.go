@@ -36,12 +36,16 @@ func (p page) runFile(name, content string) {
 }
 
 func TestRerunUsesTheJobOnShow(t *testing.T) {
-	p := open(t, testserver.Start(t))
+	p := open(t, testserver.Start(t), http.StatusBadRequest)
 	p.set("seed=7")
 	p.runFile("first.csv", ringOfCliques(5, 6, 7, 8))
 	p.runFile("second.csv", ringOfCliques(9, 9))
 	p.awaitText("#recent-jobs a:nth-child(2)", "first.csv")
 	p.click("#recent-jobs a:nth-child(2)")
+	p.awaitResultOf("first.csv")
+	p.upload(testserver.WriteFile(t, "refused.csv", "source,target\n"))
+	p.awaitShown("#error")
+	evaluate[chromedp.Void](p, "history.back()")
 	p.awaitResultOf("first.csv")
 	if seed := p.option("seed"); seed != "7" {
 		t.Errorf("the form has the seed %q, want the job's", seed)

@@ -92,13 +92,14 @@ function run() {
   const { source } = state.request;
   if (!source) return;
   const shown = state.picture?.job;
+  const rerunOf = source.stored && source.stored.id === shown?.graph.id ? shown.id : undefined;
+  jobInForm = undefined;
   if (state.address.job) go({});
   takeOver(async (signal) => {
     const submitted = submit(source, signal);
     byId("progress").scrollIntoView({ block: "nearest" });
     const job = await submitted;
     const previous = job.options?.previous;
-    const rerunOf = shown?.graph.id === job.graph?.id ? shown?.id : undefined;
     jobInForm = job.id;
     go({ job: job.id, against: previous ? String(previous) : rerunOf }, "replaceState");
     refreshRecent({ fromStart: true });
