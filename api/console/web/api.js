@@ -147,15 +147,7 @@ export async function everyPage(list) {
 }
 
 /** @type {(id: string, query: Query, signal: AbortSignal) => Promise<Page<Community>>} */
-export const listCommunities = async (id, { sort = "community", community, limit = Infinity, cursor = 0 }, signal) => {
-  /** @type {Community[]} */
-  const all = (await page(`${jobPath(id)}/communities`, "communities", {}, signal)).items;
-  /** @param {Community} c */
-  const key = (c) => ({ ...c, central: 0, cut: c.cut_weight / c.volume })[/** @type {"size"} */ (String(sort).replace("-", ""))];
-  const chosen = all.filter((c) => c.community === (community ?? c.community)).sort((a, b) => (key(a) - key(b)) * (String(sort)[0] === "-" ? -1 : 1));
-  const end = Number(cursor) + Number(limit);
-  return { items: chosen.slice(Number(cursor), end), next: end < chosen.length ? String(end) : undefined };
-};
+export const listCommunities = (id, query, signal) => page(`${jobPath(id)}/communities`, "communities", query, signal);
 
 /** @type {(id: string, query: Query, signal: AbortSignal) => Promise<Page<Row>>} */
 export const listLabels = async (id, { search, ...query }, signal) => {

@@ -1,11 +1,11 @@
 // Describes the selection: what a community holds, or why a node is where it is.
-/** @import { Explanation, Picture, Row, Selection } from "./types.js" */
+/** @import { Community, Explanation, Flow, Picture, Selection, Side } from "./types.js" */
 import { canOpen, go, inside, openCommunity } from "./address.js";
 import { explainNode, listCommunities, lookUpLabels } from "./api.js";
 import { byId, hint, html, onClick, separated } from "./dom.js";
-import { count, membership, nodeName, percent } from "./format.js";
+import { count, integer, membership, nodeName, percent } from "./format.js";
 import { orNull } from "./http.js";
-import { levelQuery, onLevel } from "./levels.js";
+import { levelQuery, mainLevel, onLevel } from "./levels.js";
 import { communityLink, nodeLink } from "./links.js";
 import { colourOf, swatch } from "./palette.js";
 import { membersQuery } from "./picture.js";
@@ -24,14 +24,32 @@ const nextSelection = latestOnly();
 const line = (title, items) => (items.length === 0 ? [] : [html("p", {}, html("span", { class: "hint" }, `${title} `), ...separated(items))]);
 
 /**
- * Where a directed graph's edges into or out of a community have their other ends.
- * @param {[Row, Row][]} edges each with the community's end first
  * @param {number} community
+ * @param {number} share
  */
-function flows(edges, community) {
-  const own = edges.filter(([end]) => end.community === community);
-  const byOtherEnd = [...Map.groupBy(own, ([, other]) => other.community)].sort(([, a], [, b]) => b.length - a.length);
-  return byOtherEnd.slice(0, listedShares).map(([other, { length }]) => html("span", { class: "item" }, communityLink(other), ` (${percent(length / own.length)})`));
+const withShare = (community, share) => html("span", { class: "item" }, communityLink(community), ` (${percent(share)})`);
+
+/**
+ * @param {Flow[]} flows heaviest first
+ * @param {"source" | "target"} end the one to list
+ */
+function largestFlows(flows, end) {
+  const total = flows.reduce((sum, { weight }) => sum + weight, 0);
+  return flows.slice(0, listedShares).map((flow) => withShare(flow[end], flow.weight / total));
+}
+
+/**
+ * @param {Community} community
+ * @param {"" | `${Side}_`} prefix
+ */
+const centralLinks = (community, prefix) =>
+  community[`${prefix}central`]?.map((node, i) => nodeLink({ node, label: community[`${prefix}central_labels`]?.[i] })) ?? [];
+
+/** @param {Community} community */
+function centralLines(community) {
+  if (community.left_size === undefined) return line("Most central:", centralLinks(community, ""));
+  return /** @type {const} */ (["left", "right"]).flatMap((side) =>
+    line(`${integer(community[`${side}_size`] ?? 0)} on the ${side}, led by`, centralLinks(community, `${side}_`)));
 }
 
 /**
@@ -45,19 +63,19 @@ async function aboutCommunity(picture, community, signal) {
   const onShow = picture.communities.find((listed) => listed.community === community);
   const found = onShow ?? (await listCommunities(job.id, membersQuery(job, { level, community }), signal)).items[0];
   if (!found) return [hint(`This level has no community ${community}.`)];
-  const { size, volume, cut_weight, central, central_labels } = found;
+  const { size, volume, cut_weight } = found;
   const opener = onClick(html("button", { type: "button", id: "open" }, "Open"), () =>
     onShow ? openCommunity(community) : go(inside({ level, community })));
   opener.hidden = Boolean(onShow) && !canOpen(community);
   const earlierNumber = picture.comparison?.continues.get(community) ?? community;
-  const edges = job.graph.read_as?.directed ? picture.edges ?? [] : [];
+  const flows = picture.flows ?? [];
   return [
     html("div", { class: "heading" }, html("h3", {}, swatch(community), `Community ${community}`), opener),
     html("p", {}, `${count(size, "node")}, and ${percent(cut_weight / volume || 0)} of its edge weight leaves it.`,
       earlierNumber === community ? "" : ` In the other run it is number ${earlierNumber}.`),
-    ...line("Most central:", central.map((node, i) => nodeLink({ node, label: central_labels?.[i] }))),
-    ...line("Sends to:", flows(edges, community)),
-    ...line("Receives from:", flows(edges.map(([source, target]) => [target, source]), community)),
+    ...centralLines(found),
+    ...line("Sends to:", largestFlows(flows.filter(({ source }) => source === community), "target")),
+    ...line("Receives from:", largestFlows(flows.filter(({ target }) => target === community), "source")),
   ];
 }
 
@@ -92,7 +110,9 @@ async function aboutNode({ job, level, edges, comparison }, node, signal) {
   if (explanation.neighbors.length === 0) return [head, hint("It has no edges.")];
   const neighbours = explanation.neighbors.slice(0, listedNeighbours).map((neighbour) =>
     html("span", { class: "item" }, swatch(neighbour.community), nodeLink(neighbour)));
-  return [head, ...shares(explanation), ...line(job.graph.weighted ? "Strongest neighbours:" : "Neighbours:", neighbours)];
+  const memberships = level === mainLevel(job) ? row.memberships ?? [] : [];
+  const overlap = memberships.length > 1 ? line("Belongs to:", memberships.map(({ community, share }) => withShare(community, share))) : [];
+  return [head, ...overlap, ...shares(explanation), ...line(job.graph.weighted ? "Strongest neighbours:" : "Neighbours:", neighbours)];
 }
 
 /**

@@ -1,6 +1,6 @@
 // Gives each community a disc whose area is its size: near those that it is linked to, and on top of none.
 /** @import { Circle, Disc, Picture, Point, Row } from "./types.js" */
-/** @typedef {{ source: Disc, target: Disc, edges: number }} Band */
+/** @typedef {{ source: Disc, target: Disc, weight: number }} Band */
 /** @typedef {Map<string, { home: Point, offset?: Point }>} Places each node's disc, and its place in the disc's own layout */
 import { extent } from "./shapes.js";
 import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from "./vendor/d3-force.js";
@@ -59,23 +59,22 @@ export function discsOf(communities, rows) {
 /**
  * @param {Disc[]} discs
  * @param {[Row, Row][]} edges
- * @param {boolean} directed whether each direction has its own band, and a disc one to itself
- * @returns {Band[]} heaviest first
+ * @returns {Band[]} heaviest first, where each edge weighs 1
  */
-export function bandsBetween(discs, edges, directed) {
+export function bandsBetween(discs, edges) {
   const indexOf = new Map(discs.map((disc, i) => [disc.community, i]));
   /** @type {Map<number, Band>} */
   const bands = new Map();
   for (const [u, v] of edges) {
     const i = indexOf.get(u.community);
     const j = indexOf.get(v.community);
-    if (i === undefined || j === undefined || (i === j && !directed)) continue;
-    const key = directed ? i * discs.length + j : Math.min(i, j) * discs.length + Math.max(i, j);
-    const band = bands.get(key) ?? { source: discs[i], target: discs[j], edges: 0 };
-    band.edges++;
+    if (i === undefined || j === undefined || i === j) continue;
+    const key = Math.min(i, j) * discs.length + Math.max(i, j);
+    const band = bands.get(key) ?? { source: discs[i], target: discs[j], weight: 0 };
+    band.weight++;
     bands.set(key, band);
   }
-  return [...bands.values()].sort((a, b) => b.edges - a.edges);
+  return [...bands.values()].sort((a, b) => b.weight - a.weight);
 }
 
 /**
@@ -138,10 +137,10 @@ export function* arrange(discs, edges, { aspect, spacing }, { earlier, record })
       .force("x", forceX((_, i) => homes[i]?.x ?? 0).strength(0.05))
       .force("y", forceY((_, i) => homes[i]?.y ?? 0).strength(0.05));
   } else {
-    const bands = bandsBetween(discs, edges, false).slice(0, pullingBands);
+    const bands = bandsBetween(discs, edges).slice(0, pullingBands);
     simulation
       .force("bands", forceLink(bands).distance((band) => band.source.radius + band.target.radius + gap)
-        .strength((band) => (0.25 * band.edges) / bands[0].edges))
+        .strength((band) => (0.25 * band.weight) / bands[0].weight))
       .force("apart", forceManyBody().strength(-200 / discs.length))
       .force("x", forceX().strength(0.06 / aspect ** 1.5))
       .force("y", forceY().strength(0.06 * aspect ** 1.5));

@@ -24,16 +24,14 @@ export const levelQuery = (job, level) => (job.result.levels ? { level } : {});
 export const communityAt = (row, level) => row[`level_${level}`] ?? row.community;
 
 /**
- * The row as it stands on a level. Its confidence is only that of the community in the job's own answer.
+ * The row as it stands on a level. Only the job's own answer has a confidence.
  * @param {FinishedJob} job
  * @param {Row} row
  * @param {number} level
  * @returns {Row}
  */
-export function onLevel(job, row, level) {
-  const community = communityAt(row, level);
-  return { ...row, community, confidence: community === communityAt(row, mainLevel(job)) ? row.confidence : undefined };
-}
+export const onLevel = (job, row, level) =>
+  ({ ...row, community: communityAt(row, level), confidence: level === mainLevel(job) ? row.confidence : undefined });
 
 /**
  * The communities that hold a node, from a level down to the finest. One that is not divided keeps its number, and is

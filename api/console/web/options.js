@@ -15,7 +15,8 @@ const methodsTaking = {
   resolution: multilevel,
   max_size: multilevel,
   levels: multilevel,
-  weighting: multilevel,
+  overlap: anyMethod,
+  weighting: anyMethod,
   matrix: ["regularized", "split"],
   tau: ["regularized", "split"],
   refine: spectral,
@@ -31,8 +32,6 @@ const methodsTaking = {
 /** @type {Record<string, Options>} */
 const defaults = {
   regularized: { method: "regularized", matrix: "normalized", refine: "true", weighting: "auto" },
-  modularity: { weighting: "raw" },
-  cpm: { weighting: "raw" },
   split: { matrix: "random-walk", refine: "false", delta: "0.05", radius: "measured" },
   bisection: { k: "2", matrix: "adjacency", refine: "false" },
 };
@@ -66,7 +65,7 @@ export const jobOptions = (options) => filtered(options, (name) => name in metho
 export function chosenOptions(job) {
   const given = Object.fromEntries(Object.entries(job.options ?? {}).map(([name, value]) => [name, String(value)]));
   /** @type {Options} */
-  const usual = { seed: "0", ...defaults[methodOf(given)] };
+  const usual = { seed: "0", weighting: "raw", ...defaults[methodOf(given)] };
   return filtered(jobOptions(given), (name, value) => name !== "embedding" && value !== usual[name]);
 }
 

@@ -80,6 +80,17 @@ function rowTable(job, level, signal) {
 
 /**
  * @param {FinishedJob} job
+ * @param {AbortSignal} signal
+ */
+async function flowsOf({ id, result: { flows } }, signal) {
+  if (!flows) return null;
+  const { items } = await listCommunities(id, { limit: flows.length }, signal);
+  const all = flows.flatMap((weights, i) => weights.map((weight, j) => ({ source: items[i].community, target: items[j].community, weight })));
+  return all.filter(({ weight }) => weight > 0).sort((a, b) => b.weight - a.weight);
+}
+
+/**
+ * @param {FinishedJob} job
  * @param {Address} address
  * @param {AbortSignal} signal
  * @returns {Promise<Picture>}
@@ -115,9 +126,10 @@ export async function loadPicture(job, address, signal) {
   }
 
   const fewNodes = nodes <= sampledNodes;
-  const [{ items: communities }, edges, points, comparison] = await Promise.all([
+  const [{ items: communities }, edges, flows, points, comparison] = await Promise.all([
     listCommunities(job.id, { ...communitiesQuery({ job, ...place }), sort: "-size", limit: largestCommunities }, signal),
     edgesWhere({ sample: fewNodes ? wholeEdges + 1 : sampledEdges }),
+    flowsOf(job, signal),
     scatter(),
     address.against ? compare(job, address.against, sampledNodes, signal) : null,
   ]);
@@ -128,5 +140,5 @@ export async function loadPicture(job, address, signal) {
   await nextTask();
   signal.throwIfAborted();
   const looks = looksOf(job.id);
-  return { job, scope: scopeOf(address), ...place, nodes, communities, whole, rows, edges, detail, points, comparison, looks };
+  return { job, scope: scopeOf(address), ...place, nodes, communities, whole, rows, edges, detail, flows, points, comparison, looks };
 }

@@ -15,19 +15,35 @@ const leastSampledDots = 15;
  * @param {Disc[]} discs
  * @param {{ allBands: boolean, dotted: boolean }} drawn
  */
-function captionOf({ job, nodes, rows, edges, whole, communities }, discs, { allBands, dotted }) {
+function captionOf({ nodes, rows, edges, flows, whole, communities }, discs, { allBands, dotted }) {
   const drawnNodes = discs.reduce((sum, { size }) => sum + size, 0);
-  const directed = job.graph.read_as?.directed;
-  const bands = `${allBands ? "" : "The widest "}${directed ? "arrows show the flows" : "bands show the edges"} between communities`;
+  const bands = `${allBands ? "Bands" : "The widest bands"} show the edges between communities`;
+  const arrows = `${allBands ? "Arrows" : "The widest arrows"} show the flows between communities, by weight.`;
   return [
     discs.length < communities.length
       ? `The ${discs.length} largest communities, with ${percent(drawnNodes / nodes)} of the nodes. A disc's area is its size.`
       : "Each disc is a community, and its area is its size.",
     dotted && `Dots are ${rows.length < nodes ? "a uniform sample of " : ""}its nodes.`,
     edges === null && "The server does not hold this job's edges.",
-    edges && discs.length > 1 && `${bands[0].toUpperCase()}${bands.slice(1)}${whole ? "" : `, from a sample of ${integer(edges.length)}`}.`,
+    discs.length > 1 && (flows ? arrows : edges && `${bands}${whole ? "" : `, from a sample of ${integer(edges.length)}`}.`),
     "Double-click a disc to open it.",
   ].filter(Boolean).join(" ");
+}
+
+/**
+ * The bands between discs, heaviest first, and the weight of all edges in the same unit.
+ * @param {Picture} picture
+ * @param {Disc[]} discs
+ */
+function bandsOf({ edges, flows }, discs) {
+  if (!flows) return { bands: bandsBetween(discs, edges ?? []), total: edges?.length ?? 0 };
+  const discOf = new Map(discs.map((disc) => [disc.community, disc]));
+  const bands = flows.flatMap((flow) => {
+    const source = discOf.get(flow.source);
+    const target = discOf.get(flow.target);
+    return source && target && source !== target ? [{ source, target, weight: flow.weight }] : [];
+  });
+  return { bands, total: flows.reduce((sum, { weight }) => sum + weight, 0) };
 }
 
 /**
@@ -54,9 +70,8 @@ function paintFlow(context, from, to) {
  * @returns {Scene}
  */
 export function communityScene(picture, discs, layout) {
-  const directed = picture.job.graph.read_as?.directed ?? false;
-  const edges = picture.edges ?? [];
-  const bands = bandsBetween(discs, edges, directed);
+  const directed = picture.flows !== null;
+  const { bands, total } = bandsOf(picture, discs);
   const mostDrawn = directed ? maxArrows : maxBands;
   const dots = discs.reduce((sum, { members }) => sum + members.length, 0);
   // A few sampled dots to a disc would say nothing about it.
@@ -65,7 +80,7 @@ export function communityScene(picture, discs, layout) {
   const dotRadius = Math.min(58 / Math.sqrt(dots + 1), 15 / Math.sqrt(discs.length));
   // Widths follow the share of all edges, so that a few stray ones never look like a strong tie.
   const widest = directed ? 14 : 30;
-  const widthPerEdge = Math.min((200 * Math.sqrt(discs.length)) / (edges.length || 1), widest / (bands[0]?.edges ?? 1));
+  const widthPerWeight = Math.min((200 * Math.sqrt(discs.length)) / (total || 1), widest / (bands[0]?.weight ?? 1));
 
   return {
     caption: captionOf(picture, discs, { allBands: bands.length <= mostDrawn, dotted }),
@@ -81,14 +96,14 @@ export function communityScene(picture, discs, layout) {
       /** @param {Disc} disc */
       const placeOf = (disc) => ({ ...project(disc), radius: Math.max(1.5, disc.radius * scale) });
 
-      const litBands = bands.filter(({ source, target }) => source !== target && (isLit(source) || isLit(target))).slice(0, mostDrawn);
+      const litBands = bands.filter(({ source, target }) => isLit(source) || isLit(target)).slice(0, mostDrawn);
       const paintBands = () => {
         for (const band of litBands) {
           const from = placeOf(band.source);
           const to = placeOf(band.target);
           context.strokeStyle = directed ? paintOf(band.source.community) : muted;
           context.globalAlpha = directed ? 0.75 : 0.28;
-          context.lineWidth = Math.max(0.5, band.edges * widthPerEdge * scale);
+          context.lineWidth = Math.max(0.5, band.weight * widthPerWeight * scale);
           if (directed) paintFlow(context, from, to);
           else context.stroke(new Path2D(`M${from.x} ${from.y}L${to.x} ${to.y}`));
         }

@@ -12,6 +12,7 @@ const sections = /** @type {const} */ (["welcome", "progress", "canceled", "resu
 const stageNames = {
   load: "Loading the graph",
   generate: "Drawing the graph",
+  neighbors: "Finding nearest neighbours",
   embed: "Finding eigenvectors",
   cluster: "Grouping nodes",
   refine: "Refining the communities",

@@ -42,6 +42,8 @@ export interface Result {
   converged: boolean;
   eigenvalues?: number[];
   choice?: Choice;
+  /** The weight from each of the first communities, by number, to each. */
+  flows?: number[][];
   changes?: { compared: number; moved: number };
   recovery?: { nmi: number; misclassified: number };
   notes?: string[];
@@ -63,24 +65,31 @@ export interface Job {
 
 export interface FinishedJob extends Job { graph: Graph; result: Result }
 
+export type Side = "left" | "right";
+
 export interface Row {
   node: string;
   label?: string;
   community: number;
   confidence?: number | null;
-  side?: "left" | "right";
+  side?: Side;
+  memberships?: { community: number; share: number }[];
   [level: `level_${number}`]: number;
 }
 
-export interface Community {
+/** A community's nodes, or those on one side. */
+type Members<Prefix extends string> = Record<`${Prefix}size`, number> & Record<`${Prefix}central`, string[]> &
+  Partial<Record<`${Prefix}central_labels`, string[]>>;
+
+export interface Community extends Members<"">, Partial<Members<`${Side}_`>> {
   community: number;
-  size: number;
   volume: number;
   cut_weight: number;
   mean_confidence?: number;
-  central: string[];
-  central_labels?: string[];
 }
+
+/** The weight of the edges from one community to another. */
+export interface Flow { source: number; target: number; weight: number }
 
 export interface Explanation {
   degree: number;
@@ -189,6 +198,8 @@ export interface Picture {
   edges: [Row, Row][] | null;
   /** What can be drawn node by node: everything, or a connected part of a large open community. */
   detail: Subgraph | null;
+  /** For a directed graph. They are exact, and of the whole graph. */
+  flows: Flow[] | null;
   /** For a graph of vectors. */
   points: Map<Row, Point> | null;
   comparison: Comparison | null;
