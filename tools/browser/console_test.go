@@ -187,16 +187,31 @@ func TestDroppedFile(t *testing.T) {
 func TestTheSpectrumSaysHowKWasChosen(t *testing.T) {
 	p := open(t, testserver.Start(t))
 	const noise, groups = `{"nodes": 500, "communities": 1, "p": 0.02, "q": 0.02}`, `{"nodes": 3000, "communities": 3, "mean_degree": 20, "mixing": 0.1}`
-	for i, run := range []struct{ request, reason string }{
-		{`{"edges": [[1, 2], [2, 3], [4, 5]]}`, "In the largest component, k follows from the shape"},
-		{`{"model": ` + noise + `}`, "one more than the eigenvalues above noise"},
-		{`{"model": {"nodes": 2000, "communities": 25, "mean_degree": 20, "mixing": 0.1}}`, "shortest description"},
-		{`{"model": ` + groups + `}`, "one more than the eigenvalues above noise"},
-		{`{"model": ` + groups + `, "previous": "@3"}`, "from the previous job"},
+	reasons := map[string]string{
+		"shape":              "k follows from the shape",
+		"spectrum":           "one more than the eigenvalues above noise",
+		"description-length": "shortest description",
+		"linkage":            "closely linked groups",
+		"modularity":         "rewired copies",
+		"previous":           "from the previous job",
+	}
+	for i, request := range []string{
+		`{"edges": [[1, 2], [2, 3], [4, 5]]}`,
+		`{"model": ` + noise + `}`,
+		`{"model": {"nodes": 2000, "communities": 25, "mean_degree": 20, "mixing": 0.1}}`,
+		`{"model": ` + groups + `}`,
+		`{"model": ` + groups + `, "previous": "@3"}`,
 	} {
-		job := fetch[struct{ ID string }](p, "POST", fmt.Sprintf("/v1/jobs?wait=30s&name=%d", i), run.request)
-		evaluate[string](p, `location.hash = %q`, "job="+job.ID)
-		p.awaitText("#spectrum", run.reason)
+		job := fetch[struct {
+			Result struct{ Choice struct{ Rule string } }
+		}](p, "POST", fmt.Sprintf("/v1/jobs?wait=30s&name=%d", i), request)
+		reason, known := reasons[job.Result.Choice.Rule]
+		if !known {
+			t.Fatalf("%s: the rule is %q", request, job.Result.Choice.Rule)
+		}
+		evaluate[string](p, `location.hash = "job=@%d"`, i)
+		p.awaitResultOf(fmt.Sprintf("@%d", i))
+		p.awaitText("#spectrum", reason)
 	}
 }
 

@@ -57,11 +57,11 @@ export const getGraph = (id, signal) =>
 export const deleteGraph = (id) => command("DELETE", graphPath(id));
 
 /** @type {(id: string, query: Query, signal: AbortSignal) => Promise<Edge[]>} */
-export const listEdges = async (id, { job, community, sample }, signal) => {
+export const listEdges = async (id, { job, community, level, sample }, signal) => {
   /** @type {Edge[]} */
   const edges = (await json(`${graphPath(id)}/edges`, { sample: job ? 50_000 : sample }, { signal })).edges;
   if (!job) return edges;
-  const members = new Set((await listLabels(String(job), { community }, signal)).items.map(({ node }) => node));
+  const members = new Set((await listLabels(String(job), { community, level }, signal)).items.map(({ node }) => node));
   return edges.filter(([u, v]) => members.has(u) && members.has(v)).slice(0, Number(sample ?? 300));
 };
 

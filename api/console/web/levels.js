@@ -15,7 +15,7 @@ export const mainLevel = ({ result }) => result.level ?? 0;
  * @param {FinishedJob} job
  * @param {number} level
  */
-export const levelQuery = (job, level) => (job.result.levels ? { level } : {});
+export const levelQuery = (job, level) => ({ level: job.result.levels && level });
 
 /**
  * @param {Row} row

@@ -31,7 +31,9 @@ const methodsTaking = {
 
 /** @type {Record<string, Options>} */
 const defaults = {
-  regularized: { method: "regularized", matrix: "normalized", refine: "true", weighting: "auto" },
+  regularized: { method: "regularized", matrix: "normalized", refine: "true" },
+  modularity: { resolution: "1", weighting: "raw" },
+  cpm: { weighting: "raw" },
   split: { matrix: "random-walk", refine: "false", delta: "0.05", radius: "measured" },
   bisection: { k: "2", matrix: "adjacency", refine: "false" },
 };
@@ -65,7 +67,7 @@ export const jobOptions = (options) => filtered(options, (name) => name in metho
 export function chosenOptions(job) {
   const given = Object.fromEntries(Object.entries(job.options ?? {}).map(([name, value]) => [name, String(value)]));
   /** @type {Options} */
-  const usual = { seed: "0", weighting: "raw", ...defaults[methodOf(given)] };
+  const usual = { seed: "0", weighting: "auto", ...defaults[methodOf(given)] };
   return filtered(jobOptions(given), (name, value) => name !== "embedding" && value !== usual[name]);
 }
 

@@ -44,7 +44,9 @@ function placeInHierarchy(job, address, member) {
   if (!member) throw new ApiError({ title: "No such community", detail: `This result has no community ${open.community}.` });
   const branches = lineage(job, member, Math.min(top, open.level));
   const depth = branches.findIndex(({ community }) => community === open.community) + 1;
-  return { trail: branches.slice(0, depth), level: branches[depth]?.level ?? open.level, undivided: depth === branches.length };
+  // One that is never divided is on all finer levels too, and has a confidence if the job's own is among them.
+  const level = branches[depth]?.level ?? Math.max(open.level, mainLevel(job));
+  return { trail: branches.slice(0, depth), level, undivided: depth === branches.length };
 }
 
 /**
@@ -98,13 +100,14 @@ async function flowsOf({ id, result: { flows } }, signal) {
 export async function loadPicture(job, address, signal) {
   const { graph } = job;
   const { open, near } = address;
-  const members = open ? membersQuery(job, open) : {};
+  const members = open && membersQuery(job, open);
   const { items: sample } = await listLabels(job.id, { ...members, sample: sampledNodes }, signal);
   const place = placeInHierarchy(job, address, sample[0]);
   const table = rowTable(job, place.level, signal);
-  const rows = table.add(sample);
-  const nodes = open ? (await listCommunities(job.id, members, signal)).items[0].size : graph.nodes;
-  const inScope = open ? { job: job.id, ...members } : {};
+  // Rows that were asked for by another level come without their confidence.
+  const rows = members?.level === undefined ? table.add(sample) : await table.rowsOf(sample.map(({ node }) => node));
+  const nodes = members ? (await listCommunities(job.id, members, signal)).items[0].size : graph.nodes;
+  const inScope = members && { job: job.id, ...members };
 
   /** @param {{ sample?: number, max_nodes?: number, node?: string }} query */
   async function edgesWhere(query) {
