@@ -34,6 +34,9 @@ func Run(ctx context.Context, g *graph.Graph, opts Options, report Report) (*Res
 		if levels != nil {
 			r.measureLevels(levels, result)
 		}
+		if opts.Arcs != nil {
+			result.Summary.Flows = r.flows(result)
+		}
 		if opts.Embedding {
 			result.Embedding = r.embedding(len(found.volume))
 		}
@@ -64,6 +67,10 @@ func (r *run) cluster() (*labeling, error) {
 	r.notesBeforeSearch = len(r.summary.Notes)
 	if r.opts.MaxSize != nil && r.opts.Previous != nil && slices.Max(r.opts.Previous.Labels) >= 0 {
 		return r.capPrevious(), nil
+	}
+	r.noteSides()
+	if r.opts.Arcs != nil {
+		return r.directed(), nil
 	}
 	method := r.bisection
 	switch r.opts.Method {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/eigencut/eigencut/internal/engine/cocluster"
 )
 
 // A Method is a clustering algorithm.
@@ -178,7 +180,7 @@ func (o Options) directedConflict() string {
 }
 
 // MaxDirectedK bounds the groups of a directed graph.
-const MaxDirectedK = 256
+const MaxDirectedK = cocluster.MaxGroups
 
 // isPotts reports whether the method only maximises modularity or the constant Potts model.
 func (o Options) isPotts() bool { return o.Method == Modularity || o.Method == CPM }

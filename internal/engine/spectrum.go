@@ -99,7 +99,15 @@ func (r *run) embedding(k int) *Embedding {
 	}
 	r.progress.advance(StageConverge, 0)
 	matrix, unit := r.weighted(r.team, r.g.Start[:r.g.Connected()+1], r.g.Adj, 0)
-	op, count := r.operator(matrix, unit), min(r.opts.dimensions(k), matrix.Len())
+	var op *eigen.Scaled
+	count := min(r.opts.dimensions(k), matrix.Len())
+	if r.opts.Arcs != nil || r.opts.usesSides() {
+		var rank int
+		matrix, op, rank = r.singularOperator(matrix, unit)
+		count = min(count, rank)
+	} else {
+		op = r.operator(matrix, unit)
+	}
 	spectrum := eigen.Solve(r.team, op, eigen.Request{
 		Count: count, Tolerance: tolerance, MaxPasses: passesFor(matrix, count, work, leastPasses), Seed: r.opts.Seed,
 		Progress: func(share float64) { r.progress.advance(StageConverge, share) },
@@ -124,12 +132,15 @@ func (r *run) embedding(k int) *Embedding {
 }
 
 // coordinates lays the vectors out by node, each of unit length and positive where it is largest.
+// A node of a directed graph has two rows, which go side by side.
 func (r *run) coordinates(vectors kernel.View, metric []float32) *Embedding {
-	count := vectors.Columns
-	e := &Embedding{Dimensions: count, Coordinates: make([]float32, r.g.Len()*count)}
+	count, nodes := vectors.Columns, r.g.Connected()
+	rowsPerNode := vectors.Rows / nodes
+	e := &Embedding{Dimensions: rowsPerNode * count, Coordinates: make([]float32, r.g.Len()*rowsPerNode*count)}
 	squares, peaks := make([]float64, count), make([]float32, count)
-	for u, node := range r.g.Node[:vectors.Rows] {
-		out, scale := e.Coordinates[int(node)*count:][:count], float32(1)
+	for u := range vectors.Rows {
+		place := int(r.g.Node[u%nodes])*rowsPerNode + u/nodes
+		out, scale := e.Coordinates[place*count:][:count], float32(1)
 		if r.opts.Matrix == Normalized {
 			scale = float32(math.Sqrt(float64(metric[u])))
 		}
@@ -144,10 +155,10 @@ func (r *run) coordinates(vectors kernel.View, metric []float32) *Embedding {
 	for c, square := range squares {
 		peaks[c] = float32(math.Copysign(1/math.Sqrt(max(square, 1e-60)), float64(peaks[c])))
 	}
-	r.team.For(r.g.Len(), 4096, func(_, lo, hi int) {
-		for node := lo; node < hi; node++ {
+	r.team.For(rowsPerNode*r.g.Len(), 4096, func(_, lo, hi int) {
+		for place := lo; place < hi; place++ {
 			for c, factor := range peaks {
-				e.Coordinates[node*count+c] *= factor
+				e.Coordinates[place*count+c] *= factor
 			}
 		}
 	})

@@ -147,3 +147,21 @@ const (
 	// UsualChange is the share of the nodes that can be new or move before a cold search may do better.
 	UsualChange = 0.05
 )
+
+// Two-sided and directed graphs.
+const (
+	// RatePrior is the edges added to each cell of the table between groups, as in Jeffreys's prior.
+	RatePrior = 0.5
+	// MixturePrior is the edges added to each node's count in each community. From 0.1 to 1 the results are alike.
+	MixturePrior = 0.5
+	// RefiningSweeps is past the point at which a start's labels still improve.
+	RefiningSweeps = 12
+	// DirectionEdges is how many of a node's arcs count toward whether it is a sender or a receiver. Two tell pure
+	// senders from pure receivers, and are too few to divide a group whose members merely lean one way or the other.
+	DirectionEdges = 2
+	// CoarseYield is the share of what all the labels tell, for each nat of theirs, that one more division must tell
+	// where the block model holds only roughly. Planted divisions tell about as much as each other.
+	CoarseYield = 0.5
+	// InertiaBits is the lead that another group needs over a node's previous one: odds of two to one.
+	InertiaBits = 1
+)
