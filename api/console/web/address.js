@@ -54,13 +54,9 @@ export function inside(open) {
 }
 
 /** @param {number} community one of those on show */
-export function canOpen(community) {
-  return community >= 0 && state.picture?.undivided === false;
-}
-
-/** @param {number} community one of those on show */
 export function openCommunity(community) {
-  if (state.picture && canOpen(community)) go(inside({ level: state.picture.level, community }));
+  const { picture } = state;
+  if (picture && !picture.undivided && community >= 0) go(inside({ level: picture.level, community }));
 }
 
 addEventListener("hashchange", () => update({ address: linked() }));

@@ -150,11 +150,7 @@ export async function everyPage(list) {
 export const listCommunities = (id, query, signal) => page(`${jobPath(id)}/communities`, "communities", query, signal);
 
 /** @type {(id: string, query: Query, signal: AbortSignal) => Promise<Page<Row>>} */
-export const listLabels = async (id, { search, ...query }, signal) => {
-  /** @type {Page<Row>} */
-  const found = await page(`${jobPath(id)}/labels`, "labels", search ? { limit: 3000 } : query, signal);
-  return search ? { items: found.items.filter(({ node, label }) => `${node}\n${label ?? ""}`.toLowerCase().includes(String(search).toLowerCase())) } : found;
-};
+export const listLabels = (id, query, signal) => page(`${jobPath(id)}/labels`, "labels", query, signal);
 
 /** @type {(id: string, nodes: string[], signal: AbortSignal) => Promise<Row[]>} */
 export const lookUpLabels = async (id, nodes, signal) =>
@@ -169,8 +165,7 @@ export const explainNode = async (id, { node }, signal) => {
 };
 
 /** @type {(id: string, other: string, signal: AbortSignal) => Promise<{ nodes: number, misclassified: number }>} */
-export const scoreAgainst = async (id, other, signal) =>
-  (await upload(`${jobPath(id)}/score`, new File([await downloadLabels(other, "csv")], "labels"), signal, () => {})).json();
+export const scoreAgainst = (id, other, signal) => json(`${jobPath(id)}/score`, { job: other }, { method: "POST", signal });
 
 /** @type {(id: string, format: string) => Promise<Blob>} */
 export const downloadLabels = (id, format) =>

@@ -3,6 +3,7 @@
 import { toggleCommunity } from "./address.js";
 import { byId, hint, onClick, svg } from "./dom.js";
 import { count, integer, percent } from "./format.js";
+import { mainLevel } from "./levels.js";
 import { colourOf } from "./palette.js";
 import { watch } from "./state.js";
 
@@ -100,10 +101,11 @@ function showSpectrum(result) {
  * @param {Picture} picture
  * @param {number | undefined} selected
  */
-function confidenceChart({ job, rows, nodes, communities }, selected) {
+function confidenceChart({ job, level, rows, nodes, communities }, selected) {
   if (job.result.k === 1) return [hint("With one community, no node has another to choose.")];
+  if (level !== mainLevel(job)) return [hint(`Confidence is worked out only for level ${mainLevel(job)}, the result's own.`)];
   const rated = rows.filter(({ community, confidence }) => community >= 0 && confidence != null);
-  if (rated.length === 0) return [hint(job.result.levels ? "This level has no confidence." : "This result has no confidence, which comes from refinement.")];
+  if (rated.length === 0) return [hint("This result has no confidence, which comes from refinement.")];
   const shown = rated.filter(({ community }) => community === (selected ?? community));
   if (shown.length === 0) return [hint(`The sample holds no node of community ${selected} that has a confidence.`)];
 

@@ -4,7 +4,7 @@ import { openCommunity, toggleCommunity } from "./address.js";
 import { listCommunities } from "./api.js";
 import { byId, html, moveFocusByArrows, onClick, scrollTo } from "./dom.js";
 import { integer, percent } from "./format.js";
-import { levelCounts } from "./levels.js";
+import { levelCounts, mainLevel } from "./levels.js";
 import { Pager } from "./pager.js";
 import { colourOf, swatch } from "./palette.js";
 import { communitiesQuery } from "./picture.js";
@@ -33,7 +33,7 @@ function tableRow({ community, size, volume, cut_weight, mean_confidence }, larg
     html("th", { scope: "row" }, button),
     html("td", {}, html("span", { class: "size" }, bar, integer(size))),
     html("td", {}, percent(cut_weight / volume || 0)),
-    html("td", {}, mean_confidence === undefined ? "–" : percent(mean_confidence)),
+    html("td", { class: "confidence" }, mean_confidence == null ? "–" : percent(mean_confidence)),
     html("td", {}, opener));
   return onClick(row, () => toggleCommunity(community));
 }
@@ -77,6 +77,7 @@ watch(({ picture, sort }) => [picture, sort], ({ picture, sort }) => {
   if (!picture) return;
   const { job, trail, level } = picture;
   body.ariaBusy = "true";
+  scroller.classList.toggle("unrated", level !== mainLevel(job) || picture.communities[0]?.mean_confidence === undefined);
   const query = { ...communitiesQuery(picture), sort };
   const total = trail.length === 0 ? levelCounts(job)[level] : undefined;
   pager.start((page, signal) => listCommunities(job.id, { ...query, ...page }, signal), total).catch(showError);

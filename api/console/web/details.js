@@ -1,6 +1,6 @@
 // Describes the selection: what a community holds, or why a node is where it is.
-/** @import { Community, Explanation, Flow, Picture, Selection, Side } from "./types.js" */
-import { canOpen, go, inside, openCommunity } from "./address.js";
+/** @import { Branch, Community, Explanation, Flow, Picture, Selection, Side } from "./types.js" */
+import { go, inside } from "./address.js";
 import { explainNode, listCommunities, lookUpLabels } from "./api.js";
 import { byId, hint, html, onClick, separated } from "./dom.js";
 import { count, integer, membership, nodeName, percent } from "./format.js";
@@ -54,19 +54,18 @@ function centralLines(community) {
 
 /**
  * @param {Picture} picture
- * @param {number} community
+ * @param {Branch} branch
  * @param {AbortSignal} signal
  */
-async function aboutCommunity(picture, community, signal) {
+async function aboutCommunity(picture, branch, signal) {
+  const { community } = branch;
   if (community < 0) return [hint("These nodes have no community.")];
-  const { job, level } = picture;
   const onShow = picture.communities.find((listed) => listed.community === community);
-  const found = onShow ?? (await listCommunities(job.id, membersQuery(job, { level, community }), signal)).items[0];
+  const found = onShow ?? (await listCommunities(picture.job.id, membersQuery(picture.job, branch), signal)).items[0];
   if (!found) return [hint(`This level has no community ${community}.`)];
   const { size, volume, cut_weight } = found;
-  const opener = onClick(html("button", { type: "button", id: "open" }, "Open"), () =>
-    onShow ? openCommunity(community) : go(inside({ level, community })));
-  opener.hidden = Boolean(onShow) && !canOpen(community);
+  const opener = onClick(html("button", { type: "button", id: "open" }, "Open"), () => go(inside(branch)));
+  opener.hidden = community === picture.trail.at(-1)?.community;
   const earlierNumber = picture.comparison?.continues.get(community) ?? community;
   const flows = picture.flows ?? [];
   return [
@@ -120,9 +119,10 @@ async function aboutNode({ job, level, edges, comparison }, node, signal) {
  * @param {Selection} selection
  * @param {AbortSignal} signal
  */
-async function about(picture, { node, community = picture.undivided ? picture.trail.at(-1)?.community : undefined }, signal) {
+async function about(picture, { node, community }, signal) {
   if (node !== undefined) return aboutNode(picture, node, signal);
-  if (community !== undefined) return aboutCommunity(picture, community, signal);
+  const branch = community === undefined ? picture.trail.at(-1) : { level: picture.level, community };
+  if (branch) return aboutCommunity(picture, branch, signal);
   return [hint("Click a community to select it, and › to open it. Cut is the share of its edge weight that leaves it.")];
 }
 

@@ -14,6 +14,7 @@ const shapes = [
   "M0-1.25L1.25 0L0 1.25L-1.25 0Z",
   "M-.42-1.15H.42V-.42H1.15V.42H.42V1.15H-.42V.42H-1.15V-.42H-.42Z",
 ];
+export const distinctLooks = colours * shapes.length;
 const paths = shapes.map((shape) => new Path2D(shape));
 
 /** @param {number} community */

@@ -5,6 +5,7 @@ import { compare, looksOf } from "./compare.js";
 import { nextTask } from "./dom.js";
 import { ApiError, orNull } from "./http.js";
 import { levelCounts, levelQuery, lineage, mainLevel, onLevel } from "./levels.js";
+import { distinctLooks } from "./palette.js";
 
 const sampledNodes = 3000;
 const wholeEdges = 40_000;
@@ -81,6 +82,20 @@ function rowTable(job, level, signal) {
 }
 
 /**
+ * The parts of a community have scattered numbers, which would give some the same colour. So they take their looks in
+ * order of size. Those further up the trail do too, so that each looks as it did before it was opened.
+ * @param {Pick<Picture, "job" | "trail" | "level" | "undivided">} picture
+ * @param {AbortSignal} signal
+ * @returns {Promise<[number, number][]>}
+ */
+async function looksOfParts({ job, trail, level, undivided }, signal) {
+  const parents = undivided ? trail.slice(0, -1) : trail;
+  const families = await Promise.all(parents.map(({ community }, depth) =>
+    listCommunities(job.id, { level: trail[depth + 1]?.level ?? level, parent: community, sort: "-size", limit: distinctLooks }, signal)));
+  return families.flatMap(({ items }) => items.map(({ community }, rank) => [community, rank]));
+}
+
+/**
  * @param {FinishedJob} job
  * @param {AbortSignal} signal
  */
@@ -129,11 +144,12 @@ export async function loadPicture(job, address, signal) {
   }
 
   const fewNodes = nodes <= sampledNodes;
-  const [{ items: communities }, edges, flows, points, comparison] = await Promise.all([
+  const [{ items: communities }, edges, flows, points, partLooks, comparison] = await Promise.all([
     listCommunities(job.id, { ...communitiesQuery({ job, ...place }), sort: "-size", limit: largestCommunities }, signal),
     edgesWhere({ sample: fewNodes ? wholeEdges + 1 : sampledEdges }),
     flowsOf(job, signal),
     scatter(),
+    looksOfParts({ job, ...place }, signal),
     address.against ? compare(job, address.against, sampledNodes, signal) : null,
   ]);
   const whole = fewNodes && (edges?.length ?? 0) <= wholeEdges;
@@ -142,6 +158,6 @@ export async function loadPicture(job, address, signal) {
   // Showing the picture is work enough for a task of its own.
   await nextTask();
   signal.throwIfAborted();
-  const looks = looksOf(job.id);
+  const looks = new Map([...partLooks, ...looksOf(job.id)]);
   return { job, scope: scopeOf(address), ...place, nodes, communities, whole, rows, edges, detail, flows, points, comparison, looks };
 }
