@@ -38,6 +38,9 @@ export const displayName = (row) => row.label || row.node;
 /** @param {Row} row */
 export const nodeName = (row) => (row.label && row.label !== row.node ? `${row.label} (${row.node})` : row.node);
 
+/** @param {Row[]} rows */
+export const sidesLegend = (rows) => rows.some(({ side }) => side) && "The left side is solid, and the right side hollow.";
+
 /** @param {Row} row */
 export function membership(row) {
   if (row.community < 0) return "no community";

@@ -146,13 +146,13 @@ export async function loadPicture(job, address, signal) {
   const fewNodes = nodes <= sampledNodes;
   const [{ items: communities }, edges, flows, points, partLooks, comparison] = await Promise.all([
     listCommunities(job.id, { ...communitiesQuery({ job, ...place }), sort: "-size", limit: largestCommunities }, signal),
-    edgesWhere({ sample: fewNodes ? wholeEdges + 1 : sampledEdges }),
+    edgesWhere({ sample: fewNodes ? wholeEdges : sampledEdges }),
     flowsOf(job, signal),
     scatter(),
     looksOfParts({ job, ...place }, signal),
     address.against ? compare(job, address.against, sampledNodes, signal) : null,
   ]);
-  const whole = fewNodes && (edges?.length ?? 0) <= wholeEdges;
+  const whole = fewNodes && (edges?.length ?? 0) < wholeEdges;
   const part = !whole && open && edges ? await connectedPart() : null;
   const detail = whole && edges ? { rows, edges } : part;
   // Showing the picture is work enough for a task of its own.

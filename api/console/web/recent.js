@@ -29,7 +29,11 @@ export function refreshRecent({ fromStart = !started, onError = () => {} } = {})
 }
 
 /** @param {Job} job */
-export const settingsOf = (job) => inWords({ ...chosenOptions(job), ...(job.name && { name: job.name }) });
+export function settingsOf(job) {
+  const { directed, bipartite } = job.graph?.read_as ?? {};
+  const kind = { ...(directed && { directed: "true" }), ...(bipartite && { bipartite: "true" }) };
+  return inWords({ ...kind, ...chosenOptions(job), ...(job.name && { name: job.name }) });
+}
 
 /** @param {Job} job */
 function entry(job) {

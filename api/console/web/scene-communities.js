@@ -1,7 +1,7 @@
 // The summary of a graph: a disc for each community, and a band for the edges between two.
-/** @import { Circle, Disc, Picture, Scene } from "./types.js" */
+/** @import { Circle, Disc, Picture, Row, Scene } from "./types.js" */
 import { bandsBetween, sunflower } from "./discs.js";
-import { integer, percent } from "./format.js";
+import { integer, percent, sidesLegend } from "./format.js";
 import { labelWriter } from "./labels.js";
 import { markPainter, theme } from "./palette.js";
 import { paintArrowhead, towards, traceCircle } from "./shapes.js";
@@ -24,11 +24,19 @@ function captionOf({ nodes, rows, edges, flows, whole, communities }, discs, { a
       ? `The ${discs.length} largest communities, with ${percent(drawnNodes / nodes)} of the nodes. A disc's area is its size.`
       : "Each disc is a community, and its area is its size.",
     dotted && `Dots are ${rows.length < nodes ? "a uniform sample of " : ""}its nodes.`,
+    dotted && sidesLegend(rows),
     edges === null && "The server does not hold this job's edges.",
     discs.length > 1 && (flows ? arrows : edges && `${bands}${whole ? "" : `, from a sample of ${integer(edges.length)}`}.`),
     "Double-click a disc to open it.",
   ].filter(Boolean).join(" ");
 }
+
+/**
+ * Within a disc the left side comes before the right, and the surest nodes first.
+ * @param {Row} a
+ * @param {Row} b
+ */
+const fromCentre = (a, b) => Number(a.side === "right") - Number(b.side === "right") || (b.confidence ?? 1) - (a.confidence ?? 1);
 
 /**
  * The bands between discs, heaviest first, and the weight of all edges in the same unit.
@@ -76,7 +84,7 @@ export function communityScene(picture, discs, layout) {
   const dots = discs.reduce((sum, { members }) => sum + members.length, 0);
   // A few sampled dots to a disc would say nothing about it.
   const dotted = picture.rows.length === picture.nodes || dots >= leastSampledDots * discs.length;
-  const surestFirst = discs.map(({ members }) => (dotted ? members.toSorted((a, b) => (b.confidence ?? 1) - (a.confidence ?? 1)) : []));
+  const outwards = discs.map(({ members }) => (dotted ? members.toSorted(fromCentre) : []));
   const dotRadius = Math.min(58 / Math.sqrt(dots + 1), 15 / Math.sqrt(discs.length));
   // Widths follow the share of all edges, so that a few stray ones never look like a strong tie.
   const widest = directed ? 14 : 30;
@@ -121,7 +129,7 @@ export function communityScene(picture, discs, layout) {
         Object.assign(context, { globalAlpha: light, strokeStyle: colour, lineWidth: 1.5 }).stroke();
         const inner = { x: disc.x, y: disc.y, radius: Math.max(0, disc.radius - 1.5 * dotRadius) };
         const radius = Math.min(dotRadius, disc.radius / 2) * scale;
-        surestFirst[i].forEach((row, rank, { length }) => paintMark(row, { ...project(sunflower(inner, rank, length)), radius }, light));
+        outwards[i].forEach((row, rank, { length }) => paintMark(row, { ...project(sunflower(inner, rank, length)), radius }, light));
       });
       if (directed) paintBands();
 

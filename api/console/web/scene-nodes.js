@@ -5,7 +5,7 @@
 /** @typedef {Point & { dot: Dot }} Body a node in its community's own layout */
 import { totalRadius } from "./discs.js";
 import { linkDots, litBy, paintDots, paintLabels, paintLinks } from "./dots.js";
-import { count, integer } from "./format.js";
+import { count, integer, sidesLegend } from "./format.js";
 import { theme } from "./palette.js";
 import { traceCircle } from "./shapes.js";
 import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from "./vendor/d3-force.js";
@@ -83,7 +83,7 @@ function captionOf({ nodes, whole, comparison }, { rows }) {
   return [
     whole ? "Every node and edge." : `A connected part: ${integer(rows.length)} of ${count(nodes, "node")}, and the edges among them.`,
     "Larger nodes have more edges, and paler ones are less sure.",
-    rows.some(({ side }) => side) && "The left side is solid, and the right side hollow.",
+    sidesLegend(rows),
     comparison?.whole && comparison.moved > 0 && "Ringed nodes have moved.",
     "Click a node for its neighbours, or zoom in for names.",
   ].filter(Boolean).join(" ");

@@ -13,6 +13,7 @@ export interface ReadAs {
   target?: string;
   weight?: string;
   directed?: boolean;
+  bipartite?: boolean;
 }
 
 export interface Graph {
