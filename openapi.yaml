@@ -374,6 +374,32 @@ paths:
         "304": {$ref: "#/components/responses/Unchanged"}
         default: {$ref: "#/components/responses/Refusal"}
 
+  /v1/jobs/{id}/explain:
+    parameters:
+      - $ref: "#/components/parameters/JobID"
+    get:
+      operationId: explainNode
+      tags: [results]
+      summary: Say why a node is in its community
+      description: For a job whose stored graph still exists.
+      parameters:
+        - name: node
+          in: query
+          required: true
+          schema: {type: string}
+        - $ref: "#/components/parameters/LevelOption"
+        - name: limit
+          in: query
+          description: The most communities and neighbours that are listed. 20 by default.
+          schema: {type: integer, minimum: 1}
+      responses:
+        "200":
+          description: The node's edges, by community and one by one.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Explanation"}
+        default: {$ref: "#/components/responses/Refusal"}
+
   /v1/jobs/{id}/embedding:
     parameters:
       - $ref: "#/components/parameters/JobID"
@@ -557,6 +583,22 @@ paths:
       tags: [graphs]
       summary: Get a graph's edges
       parameters:
+        - name: job
+          in: query
+          description: With `community`, only the edges with both ends in that community of this job, in any format but GraphML.
+          schema: {type: string}
+        - name: community
+          in: query
+          schema: {type: integer, minimum: -1}
+        - $ref: "#/components/parameters/LevelOption"
+        - name: max_nodes
+          in: query
+          description: Only the edges among this many of the community's members, those that are fewest steps from `node`.
+          schema: {type: integer, minimum: 1}
+        - name: node
+          in: query
+          description: The members from which `max_nodes` counts. The default is the most central one.
+          schema: {type: array, items: {type: string}}
         - name: sample
           in: query
           description: Only this many edges, drawn uniformly. The same number gives the same edges.
@@ -582,6 +624,32 @@ paths:
             application/graphml+xml:
               schema: {type: string}
         "304": {$ref: "#/components/responses/Unchanged"}
+        default: {$ref: "#/components/responses/Refusal"}
+
+  /v1/graphs/{id}/around:
+    parameters:
+      - $ref: "#/components/parameters/GraphID"
+    get:
+      operationId: findCommunityAround
+      tags: [graphs]
+      summary: Find the community around some nodes, without a job
+      description: It looks for the set of least conductance, and reads only the edges near the nodes. Weights are strengths, as stored, and directions are ignored.
+      parameters:
+        - name: node
+          in: query
+          required: true
+          description: The nodes that it must hold.
+          schema: {type: array, items: {type: string}}
+        - name: max_size
+          in: query
+          description: The most nodes that it may have. 100 by default.
+          schema: {type: integer, minimum: 1, maximum: 10000}
+      responses:
+        "200":
+          description: The community.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Surrounding"}
         default: {$ref: "#/components/responses/Refusal"}
 
   /v1/graphs/{id}/truth:
@@ -1130,6 +1198,13 @@ components:
       description: Exactly one of `graph`, `edges` and `model`, and any of the route's options under the same names.
       properties:
         graph: {type: string, description: The id of a stored graph.}
+        base:
+          type: string
+          description: |
+            For `/v1/graphs` only, in place of a graph: the id of a stored one. The new graph is its edge list without the edges
+            in `remove`, and with those in `add` as further rows. So the weights of an edge that is added again add up.
+        add: {$ref: "#/components/schemas/Edges"}
+        remove: {$ref: "#/components/schemas/Edges"}
         edges: {$ref: "#/components/schemas/Edges"}
         model: {$ref: "#/components/schemas/Model"}
         k: {type: integer, minimum: 1}
@@ -1365,6 +1440,7 @@ components:
         sizes: {type: array, items: {type: integer}, description: "Of the first 1,000 communities, ascending by number."}
         level: {type: integer, description: "With `levels=true`, the level that `community` is."}
         levels: {type: array, items: {type: integer}, description: "With `levels=true`, the number of communities on each level, from the coarsest."}
+        overlapping: {type: integer, description: "With `overlap=true`, the nodes that have several memberships."}
         unassigned: {type: integer, description: Nodes with community -1.}
         components: {type: integer, description: Connected components. A node without edges is one.}
         modularity: {type: number, format: double}
@@ -1505,6 +1581,10 @@ components:
         confidence: {type: number, format: double, minimum: 0, maximum: 1, description: The probability that the community is right. It needs `refine`.}
         label: {type: string, description: "The node's display name, where the file gave one."}
         previous: {type: integer, description: "With `moved=true`, its community in the previous run."}
+        memberships:
+          type: array
+          items: {$ref: "#/components/schemas/Membership"}
+          description: With `overlap=true`, its own community and each that it is linked to far more than by chance, largest share first. CSV writes `3:0.6 7:0.4`.
         side: {type: string, enum: [left, right], description: "With `bipartite=true`: left for a source, and right for a target."}
         level_0: {type: integer, description: "With `levels=true`, the node's community on the coarsest level. Each further level divides the one before."}
         level_1: {type: integer}
@@ -1605,6 +1685,54 @@ components:
         job: {$ref: "#/components/schemas/Job"}
         changes: {type: array, items: {$ref: "#/components/schemas/Change"}}
         next_cursor: {type: string}
+    Explanation:
+      type: object
+      description: Weights are in the graph's own unit, and ignore direction. With `weighting=distance`, the communities with most edges and the nearest neighbours come first.
+      required: [job, node, community, degree, weight, communities, neighbors]
+      properties:
+        job: {$ref: "#/components/schemas/Job"}
+        node: {type: string}
+        label: {type: string}
+        community: {type: integer}
+        confidence: {type: number, format: double}
+        degree: {type: integer, description: Its number of neighbours.}
+        weight: {type: number, format: double, description: Of all its edges.}
+        communities: {type: array, items: {$ref: "#/components/schemas/Tie"}, description: Heaviest first.}
+        runner_up: {type: integer, description: The first of those beside its own. Absent if there is none.}
+        neighbors: {type: array, items: {$ref: "#/components/schemas/Neighbor"}, description: Heaviest first.}
+    Tie:
+      type: object
+      description: A node's edges to one community.
+      required: [community, edges, weight]
+      properties:
+        community: {type: integer}
+        edges: {type: integer}
+        weight: {type: number, format: double}
+    Neighbor:
+      type: object
+      required: [node, community, weight]
+      properties:
+        node: {type: string}
+        label: {type: string}
+        community: {type: integer}
+        weight: {type: number, format: double}
+    Surrounding:
+      type: object
+      required: [size, volume, inner_weight, cut_weight, conductance, nodes]
+      properties:
+        size: {type: integer}
+        volume: {type: number, format: double}
+        inner_weight: {type: number, format: double}
+        cut_weight: {type: number, format: double}
+        conductance: {type: number, format: double, description: "Near 0 for a closed group, and near 1 where there is no community."}
+        nodes: {type: array, items: {type: string}, description: "The given nodes, and then the others, nearest first."}
+        labels: {type: array, items: {type: string}, description: "Their display names, where the file gave any."}
+    Membership:
+      type: object
+      required: [community, share]
+      properties:
+        community: {type: integer}
+        share: {type: number, format: double, description: Its part of the node's weight to all its communities.}
     NewNode:
       type: object
       required: [node, neighbors]

@@ -30,7 +30,7 @@ func TestEveryRouteWithNoTokenAWrongOneAndAnotherTenants(t *testing.T) {
 	nobody := newSite(t, withTenants)
 	red, blue, stranger := nobody.withToken(redToken), nobody.withToken(blueToken), nobody.withToken(redToken+"0")
 	graph, request := red.store(smallModel)
-	job := red.run("k=2&name=series&embedding=true", request)
+	job := red.run("k=2&name=series&embedding=true&previous="+path.Base(red.run("k=2", request)), request)
 
 	for _, route := range nobody.routes() {
 		lines := []string{strings.NewReplacer("/v1/jobs/{id}", job, "/v1/graphs/{id}", graph).Replace(route)}
@@ -38,6 +38,9 @@ func TestEveryRouteWithNoTokenAWrongOneAndAnotherTenants(t *testing.T) {
 			lines = append(lines, strings.Replace(route, "{id}", "@series", 1))
 		}
 		for _, line := range lines {
+			if strings.HasSuffix(line, "/explain") || strings.HasSuffix(line, "/around") {
+				line += "?node=0"
+			}
 			if slices.Contains(publicRoutes, route) {
 				nobody.send(line, "").is(200)
 				continue
@@ -61,6 +64,7 @@ func TestEveryRouteWithNoTokenAWrongOneAndAnotherTenants(t *testing.T) {
 		blue.send(upload+"?previous="+path.Base(job), cliques).refuses(404, "not_found")
 		blue.send(upload+"?previous=@series", cliques).refuses(404, "not_found")
 	}
+	blue.send("POST /v1/graphs", `{"base": "`+path.Base(graph)+`", "add": []}`).refuses(404, "not_found")
 	same(t, "blue's lists", blue.get("/v1/jobs").body+blue.get("/v1/graphs").body, `{"jobs":[]}`+"\n"+`{"graphs":[]}`+"\n")
 	blue.run("k=2&name=series", cliques)
 	same(t, "red's series", red.job("/v1/jobs/@series").ID, path.Base(job))

@@ -141,6 +141,7 @@ func TestContractHasTheOptions(t *testing.T) {
 func TestContractHasTheMembers(t *testing.T) {
 	for name, kind := range map[string]reflect.Type{
 		"JobPage": reflect.TypeFor[jobPage](), "GraphPage": reflect.TypeFor[graphPage](),
+		"Explanation": reflect.TypeFor[explanationView](), "Surrounding": reflect.TypeFor[surroundingView](),
 		"Estimate": reflect.TypeFor[estimateView](),
 		"Score":    reflect.TypeFor[scoreView](), "Analysis": reflect.TypeFor[theory.Analysis](), "Problem": reflect.TypeFor[problem](), "Health": reflect.TypeFor[healthView](),
 	} {

@@ -76,6 +76,9 @@ func (c *call) downloadGraph(build func(*dataset.Dataset, table.Format) (tableAn
 }
 
 func (c *call) edges() error {
+	if c.wantsCommunityEdges() {
+		return c.communityEdges()
+	}
 	return c.downloadGraph(func(d *dataset.Dataset, format table.Format) (tableAnswer, error) {
 		sample := c.options.Filter.Sample
 		switch {

@@ -67,6 +67,7 @@ var kinds = []struct {
 	{is(transport.ErrTrailingData), http.StatusBadRequest, "invalid_input"},
 	{is(graph.ErrWeightOverflow), http.StatusBadRequest, "invalid_weight"},
 	{is(service.ErrUnknownInput), http.StatusNotFound, "not_found"},
+	{as[*result.UnknownNodeError], http.StatusNotFound, "not_found"},
 	{is(store.ErrNotFound), http.StatusNotFound, "not_found"},
 	{is(service.ErrNotSucceeded), http.StatusConflict, "not_succeeded"},
 	{is(service.ErrNoGraph), http.StatusConflict, "graph_gone"},

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/eigencut/eigencut/internal/admission"
+	"github.com/eigencut/eigencut/internal/dataset"
 	"github.com/eigencut/eigencut/internal/graphio"
 	"github.com/eigencut/eigencut/internal/options"
 	"github.com/eigencut/eigencut/internal/service"
@@ -76,6 +77,8 @@ func (c *call) readSource(sub *service.Submission, digest hash.Hash) error {
 	}
 	sub.Dataset, sub.GraphID = body.Dataset, body.GraphID
 	switch {
+	case body.Update != nil:
+		sub.Dataset, err = c.applyUpdate(body.Update)
 	case body.GraphID != "":
 		return c.options.CheckNothingToRead("a stored graph")
 	case body.Model != nil:
@@ -85,6 +88,25 @@ func (c *call) readSource(sub *service.Submission, digest hash.Hash) error {
 		sub.Model, err = c.parseModel(body.Model)
 	}
 	return err
+}
+
+// applyUpdate returns a stored graph with some edges changed.
+func (c *call) applyUpdate(update *graphio.Update) (*dataset.Dataset, error) {
+	switch {
+	case c.options.Use != options.StoreGraph:
+		return nil, invalidBody("base, add and remove make a new stored graph: send them to POST /v1/graphs, and give this route its id as graph")
+	case update.Base == "":
+		return nil, invalidBody("add and remove need base, the id of the stored graph to change")
+	}
+	if err := c.options.CheckNothingToRead("a stored graph"); err != nil {
+		return nil, err
+	}
+	base, err := c.service.OpenGraph(c.Context(), update.Base)
+	if err != nil {
+		return nil, fmt.Errorf("base %w", err)
+	}
+	defer base.Close()
+	return graphio.Apply(c.Context(), base.Dataset, update, c.readConfig())
 }
 
 // hashFiles feeds the digest with the files and not the body, whose multipart boundary changes with each try.

@@ -11,6 +11,7 @@ type resultView struct {
 	Sizes       []int         `json:"sizes"`
 	Level       *int          `json:"level,omitempty"`
 	Levels      []int         `json:"levels,omitempty"`
+	Overlapping *int          `json:"overlapping,omitempty"`
 	Unassigned  int           `json:"unassigned"`
 	Components  int           `json:"components"`
 	Modularity  float64       `json:"modularity"`
@@ -35,6 +36,7 @@ func viewResult(r *job.Result) *resultView {
 		Sizes:       r.Sizes,
 		Level:       r.Level,
 		Levels:      r.Levels,
+		Overlapping: r.Overlapping,
 		Unassigned:  r.Unassigned,
 		Components:  r.Components,
 		Modularity:  r.Modularity,

@@ -19,7 +19,8 @@ type Handle struct {
 	cache  *Cache
 	tenant string
 	stored job.Blob
-	index  *result.Index
+	index  *result.Index // of a job's output
+	rows   []int32       // the index of a graph
 	// The two are made apart, so that a look-up by node never waits for the index.
 	blobPart, indexPart lazy
 
@@ -138,6 +139,19 @@ func (h *Handle) Index(ctx context.Context, maxWait time.Duration) (*result.Inde
 	return h.index, nil
 }
 
+// Rows returns the row of each node of a graph, working them out on first use.
+func (h *Handle) Rows(ctx context.Context, maxWait time.Duration) ([]int32, error) {
+	g := h.Blob.Dataset.Graph
+	err := h.indexPart.ensure(ctx, 4*int64(g.Len()), maxWait, func() error {
+		h.rows = result.RowsOf(g)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return h.rows, nil
+}
+
 func (h *Handle) contended() bool {
 	return h.blobPart.lease.Contended() || h.indexPart.lease.Contended()
 }
@@ -151,7 +165,7 @@ func (h *Handle) Close() {
 		return
 	}
 	h.idleSince = time.Now()
-	savesWork := h.Blob != nil && (h.index != nil || !c.resident)
+	savesWork := h.Blob != nil && (h.indexPart.made.Load() || !c.resident)
 	if !savesWork || c.handles[h.stored.Key] != h || h.contended() {
 		c.evict(h)
 	}

@@ -59,6 +59,8 @@ type Summary struct {
 	Levels []int `json:"levels,omitempty"`
 	// Weighting says what was done to the weights: none, raw, tempered, log or distance.
 	Weighting string `json:"weighting,omitempty"`
+	// Overlapping counts the nodes with several communities. The caller who finds them sets it.
+	Overlapping *int `json:"overlapping,omitempty"`
 	// Faint says that the labels are each node's likeliest community, which need not be connected.
 	Faint bool `json:"faint,omitempty"`
 	// Starts names the kinds of start that ran on the largest component, in order.

@@ -54,12 +54,13 @@ type Config struct {
 	Progress func(bytes int64)
 }
 
-// A Body is what a request holds. Exactly one of Dataset, GraphID and Model is set.
+// A Body is what a request holds. Exactly one of Dataset, GraphID, Model and Update is set.
 // A dataset of vectors has no graph until its Connect is called.
 type Body struct {
 	Dataset *dataset.Dataset
 	GraphID string
 	Model   json.RawMessage
+	Update  *Update
 	Members []Member // a JSON request's options
 }
 
@@ -90,6 +91,9 @@ func Read(ctx context.Context, body io.Reader, config Config) (*Body, error) {
 		return nil, withUsableFixes(err, config.Options)
 	}
 	size := int64(len(result.Model))
+	if result.Update != nil {
+		size = int64(cap(result.Update.Add) + cap(result.Update.Remove))
+	}
 	if result.Dataset != nil {
 		size = result.Dataset.Bytes()
 	}
@@ -150,10 +154,10 @@ func (f *fileReader) readBody(src *input.Source, nextPart func() (io.Reader, err
 	if err := f.readFiles(src, nextPart); err != nil {
 		return nil, err
 	}
-	result := &Body{GraphID: f.request.GraphID, Model: f.request.Model, Members: f.request.Members}
+	result := &Body{GraphID: f.request.GraphID, Model: f.request.Model, Update: f.request.Update, Members: f.request.Members}
 	var err error
 	switch {
-	case result.GraphID != "" || result.Model != nil:
+	case result.GraphID != "" || result.Model != nil || result.Update != nil:
 	case f.b.Options.Sheet != "" && f.b.Info.ReadAs.Sheet == "":
 		err = input.Errorf(0, input.CodeOption, "the file is no workbook, so sheet does not apply: leave it out")
 	case vectors.Found(f.b):

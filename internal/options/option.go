@@ -29,6 +29,8 @@ const (
 	LookUp // rows of nodes, listed in the body
 	Communities
 	Changes
+	Explain
+	Around
 	Edges
 	Truth
 	Score

@@ -30,6 +30,8 @@ var routes = []struct {
 	{Nodes, "GET /v1/jobs/{id}/labels and /embedding"},
 	{Communities, "/v1/jobs/{id}/communities"},
 	{Changes, "/v1/jobs/{id}/changes"},
+	{Explain, "/v1/jobs/{id}/explain"},
+	{Around, "/v1/graphs/{id}/around"},
 	{Edges, "/v1/graphs/{id}/edges"},
 	{Score, "/v1/jobs/{id}/score"},
 }

@@ -34,6 +34,7 @@ type Values struct {
 	Communities result.CommunityFilter
 	Statuses    []string // of communities
 	Job         string
+	MaxNodes    int
 	Column      string
 	Status      string
 	Limit       int

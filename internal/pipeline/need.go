@@ -6,6 +6,7 @@ import (
 	"github.com/eigencut/eigencut/internal/dataset"
 	"github.com/eigencut/eigencut/internal/engine"
 	"github.com/eigencut/eigencut/internal/engine/graph"
+	"github.com/eigencut/eigencut/internal/engine/overlap"
 	"github.com/eigencut/eigencut/internal/planted"
 	"github.com/eigencut/eigencut/internal/result"
 )
@@ -72,6 +73,9 @@ const beyondAnyMemory = 1 << 48
 
 // Check refuses the options that this kind of graph cannot take. Its error is an *engine.OptionError.
 func (o Outline) Check(options engine.Options) error {
+	if o.Directed && options.Overlap {
+		return &engine.OptionError{Detail: "overlap looks for dense ties, which the groups of a directed graph need not have: leave out overlap or directed"}
+	}
 	_, err := o.withKind(options).WithDefaults()
 	return err
 }
@@ -121,6 +125,10 @@ func (o Outline) Need(options engine.Options, previousBytes int64) Need {
 		Work:         o.Shape.Edges + nodes*width,
 		WorkingBytes: historyBytes + max(engine.WorkingBytes(o.Shape, options), result.ScoringBytesPerNode*nodes),
 		OutputBytes:  o.NameBytes + historyBytes + (9+4*levels)*nodes + communityBytes*communities + fixedBytes,
+	}
+	if options.Overlap {
+		need.OutputBytes += 12 * nodes
+		need.WorkingBytes = max(need.WorkingBytes, need.OutputBytes+overlap.WorkingBytes(o.Shape.Nodes))
 	}
 	if o.TwoSided {
 		need.OutputBytes += engine.SidesBytes * communities

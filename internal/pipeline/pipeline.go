@@ -8,6 +8,7 @@ import (
 	"github.com/eigencut/eigencut/internal/dataset"
 	"github.com/eigencut/eigencut/internal/engine"
 	"github.com/eigencut/eigencut/internal/engine/graph"
+	"github.com/eigencut/eigencut/internal/engine/overlap"
 	"github.com/eigencut/eigencut/internal/engine/score"
 	"github.com/eigencut/eigencut/internal/planted"
 	"github.com/eigencut/eigencut/internal/result"
@@ -92,6 +93,12 @@ func Run(ctx context.Context, request Request) (outcome Outcome, err error) {
 		if outcome.Clustering.History, err = continuation.Finish(ctx, found); err != nil {
 			return outcome, err
 		}
+	}
+	if options.Overlap {
+		if outcome.Clustering.Memberships, err = overlap.Find(ctx, data.Graph, found.Labels, found.Model.Scale.Evidence); err != nil {
+			return outcome, err
+		}
+		found.Summary.Overlapping = new(outcome.Clustering.Memberships.Count())
 	}
 
 	if data.Truth != nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/eigencut/eigencut/internal/dataset"
 	"github.com/eigencut/eigencut/internal/engine"
+	"github.com/eigencut/eigencut/internal/engine/overlap"
 )
 
 // A Clustering is the engine's result with the names of its nodes. It does not hold the graph.
@@ -26,10 +27,16 @@ type Extras struct {
 	Right []bool
 	// History is nil unless the run had a previous one.
 	History *History
+	// Memberships is nil without overlap=true.
+	Memberships *overlap.Memberships
 }
 
 func (e *Extras) bytes() int64 {
-	return int64(len(e.Right)) + e.History.bytes()
+	bytes := int64(len(e.Right)) + e.History.bytes()
+	if e.Memberships != nil {
+		bytes += e.Memberships.Bytes()
+	}
+	return bytes
 }
 
 // Memory is how a server keeps questions within its limit.

@@ -44,7 +44,21 @@ func (c *Clustering) labelColumns() []table.Column[int32] {
 	for i, level := range c.Result.Levels {
 		columns = append(columns, labelColumn("level_"+strconv.Itoa(i), level.Labels))
 	}
+	if c.Memberships != nil && c.isAnswer() {
+		columns = append(columns, table.Shares("memberships", c.sharesOf))
+	}
 	return columns
+}
+
+func (c *Clustering) sharesOf(node int32) (shares []table.Share) {
+	lo, hi := c.Memberships.Of(node)
+	if own := c.Result.Labels[node]; lo == hi && own >= 0 {
+		return []table.Share{{Community: own, Share: 1}}
+	}
+	for i := lo; i < hi; i++ {
+		shares = append(shares, table.Share{Community: c.Memberships.Communities[i], Share: c.Memberships.Shares[i]})
+	}
+	return shares
 }
 
 func labelColumn(name string, labels []int32) table.Column[int32] {
@@ -109,7 +123,6 @@ func edgeTable(d *dataset.Dataset, edges table.Rows[graph.Edge]) table.Table {
 }
 
 // edgeRows are positioned by the adjacency's entries and not by nodes, so that a hub makes no part huge.
-// The entries below the diagonal are the rows, or in a directed graph those that send.
 func edgeRows(d *dataset.Dataset) table.Rows[graph.Edge] {
 	g := d.Graph
 	return table.Rows[graph.Edge]{Span: len(g.Adj), Range: func(lo, hi int) iter.Seq[graph.Edge] {
@@ -119,17 +132,7 @@ func edgeRows(d *dataset.Dataset) table.Rows[graph.Edge] {
 				for g.Start[row+1] <= at {
 					row++
 				}
-				var edge graph.Edge
-				switch {
-				case d.Sent != nil && d.Sent[at] > 0:
-					edge = graph.Edge{U: g.Node[row], V: g.Node[g.Adj[at]], Weight: d.Sent[at]}
-				case d.Sent == nil && int(g.Adj[at]) < row:
-					u, v := g.Node[row], g.Node[g.Adj[at]]
-					edge = graph.Edge{U: min(u, v), V: max(u, v), Weight: g.Weight(at)}
-				default:
-					continue
-				}
-				if !yield(edge) {
+				if edge, ok := d.EdgeAt(row, at); ok && !yield(edge) {
 					return
 				}
 			}

@@ -14,6 +14,7 @@ import (
 	"github.com/eigencut/eigencut/internal/job"
 	"github.com/eigencut/eigencut/internal/pipeline"
 	"github.com/eigencut/eigencut/internal/planted"
+	"github.com/eigencut/eigencut/internal/result"
 	"github.com/eigencut/eigencut/internal/store"
 )
 
@@ -125,6 +126,12 @@ type GraphData struct {
 
 // Close ends the caller's use of the dataset.
 func (d *GraphData) Close() { d.handle.Close() }
+
+// Indexed readies the graph for questions about single nodes, which are charged to the reservation.
+func (d *GraphData) Indexed(memory *Reservation) (result.Graph, error) {
+	rows, err := d.handle.Rows(memory.ctx, memoryTimeout)
+	return result.Graph{Dataset: d.Dataset, RowOf: rows, Reserve: memory.Reserve}, err
+}
 
 // OpenGraph loads a stored graph. The caller closes it.
 func (t Tenant) OpenGraph(ctx context.Context, id string) (*GraphData, error) {

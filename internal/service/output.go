@@ -66,22 +66,29 @@ func (t Tenant) AttachGraph(ctx context.Context, o *Output) error {
 			o.Dataset, err = t.service.pool.Draw(ctx, t.name, plan, o.memory.lease, 0)
 		}
 		return err
-	case o.Job.GraphID == "":
-		return fmt.Errorf("%w: a graph that comes with a job is dropped when the job ends: store it with POST /v1/graphs first, or use /v1/cluster", ErrNoGraph)
 	}
-	data, err := t.OpenGraph(ctx, o.Job.GraphID)
-	// An idempotency key can give a deleted graph's id to another.
-	if err == nil && data.Graph.Data.Key != o.Job.GraphKey {
-		data.Close()
-		err = store.ErrNotFound
-	}
-	if errors.Is(err, store.ErrNotFound) {
-		return fmt.Errorf("%w: graph %s has expired or was deleted: store it and run the job again", ErrNoGraph, o.Job.GraphID)
-	}
+	data, err := t.GraphOf(ctx, o.Job)
 	if err == nil {
 		o.Dataset, o.graph = data.Dataset, data
 	}
 	return err
+}
+
+// GraphOf loads the stored graph that a job ran on, or returns ErrNoGraph. The caller closes it.
+func (t Tenant) GraphOf(ctx context.Context, j job.Job) (*GraphData, error) {
+	if j.GraphID == "" {
+		return nil, fmt.Errorf("%w: a graph that comes with a job is dropped when the job ends: store it with POST /v1/graphs first, or for GraphML use /v1/cluster", ErrNoGraph)
+	}
+	data, err := t.OpenGraph(ctx, j.GraphID)
+	// An idempotency key can give a deleted graph's id to another.
+	if err == nil && data.Graph.Data.Key != j.GraphKey {
+		data.Close()
+		err = store.ErrNotFound
+	}
+	if errors.Is(err, store.ErrNotFound) {
+		return nil, fmt.Errorf("%w: graph %s has expired or was deleted: store it and run the job again", ErrNoGraph, j.GraphID)
+	}
+	return data, err
 }
 
 // DropGraph lets go of the graph of a job that ran for this request, so that a slow download holds only the labels.

@@ -12,6 +12,7 @@ import (
 type Request struct {
 	GraphID string
 	Model   []byte
+	Update  *Update
 	Members []Member
 }
 
@@ -62,6 +63,8 @@ func (r *requestReader) member(key []byte, k kind, text []byte) (err error) {
 	switch name := string(key); {
 	case k == isNull:
 		return nil
+	case name == "base" || name == "add" || name == "remove":
+		return r.updateMember(name, k, text)
 	case name == "ids" && k == isArray && r.subject != "edges":
 		return r.ids()
 	case name != "graph" && name != "edges" && name != "vectors" && name != "model":

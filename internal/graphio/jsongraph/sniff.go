@@ -103,7 +103,7 @@ func headOutline(s *scanner) (o outline) {
 		if (name == "edges" || name == "vectors") && k == isArray {
 			first, _, _ = s.next()
 		}
-		if !o.inArray && (name == "model" && k == isObject || first == isArray) {
+		if !o.inArray && (isUpdateMember(name, k) || name == "model" && k == isObject || first == isArray) {
 			o.request = true
 			return errSeenEnough
 		}

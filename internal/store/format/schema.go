@@ -4,6 +4,7 @@ import (
 	"github.com/eigencut/eigencut/internal/dataset"
 	"github.com/eigencut/eigencut/internal/engine"
 	"github.com/eigencut/eigencut/internal/engine/graph"
+	"github.com/eigencut/eigencut/internal/engine/overlap"
 	"github.com/eigencut/eigencut/internal/engine/score"
 	"github.com/eigencut/eigencut/internal/job"
 	"github.com/eigencut/eigencut/internal/options"
@@ -39,8 +40,17 @@ func blobFields(b *store.Blob) codec.Fields {
 
 func extrasFields(e *result.Extras) codec.Fields {
 	return codec.Fields{
-		"right":   codec.Array(&e.Right),
-		"history": codec.Optional(&e.History, historyFields),
+		"right":       codec.Array(&e.Right),
+		"history":     codec.Optional(&e.History, historyFields),
+		"memberships": codec.Optional(&e.Memberships, membershipsFields),
+	}
+}
+
+func membershipsFields(m *overlap.Memberships) codec.Fields {
+	return codec.Fields{
+		"nodes":       codec.Array(&m.Nodes),
+		"communities": codec.Array(&m.Communities),
+		"shares":      codec.Array(&m.Shares),
 	}
 }
 
@@ -249,6 +259,7 @@ func summaryFields(s *engine.Summary) codec.Fields {
 		"weighting":   &s.Weighting,
 		"faint":       &s.Faint,
 		"starts":      &s.Starts,
+		"overlapping": &s.Overlapping,
 		"flows":       &s.Flows,
 		"level":       &s.Level,
 		"levels":      &s.Levels,

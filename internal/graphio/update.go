@@ -1,0 +1,265 @@
+package graphio
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/eigencut/eigencut/internal/dataset"
+	"github.com/eigencut/eigencut/internal/engine/graph"
+	"github.com/eigencut/eigencut/internal/graphio/build"
+	"github.com/eigencut/eigencut/internal/graphio/input"
+	"github.com/eigencut/eigencut/internal/graphio/jsongraph"
+)
+
+// An Update is a request to change the edges of a stored graph.
+type Update = jsongraph.Update
+
+// Apply returns the graph that the base's edge list gives without the removed edges, and with the added ones as further rows.
+// Its errors are those of Read, and on success the dataset's Bytes stay reserved.
+func Apply(ctx context.Context, base *dataset.Dataset, update *Update, config Config) (*dataset.Dataset, error) {
+	if base.Vectors != nil {
+		return nil, input.Errorf(0, input.CodeInvalid, "the base is a graph of vectors, whose edges follow from them: store the changed vectors instead")
+	}
+	as := base.Info.ReadAs
+	r := input.NewReading(ctx, Options{Directed: &as.Directed}, config.Limits, config.Reserve)
+	if base.Info.Weighted {
+		r.Options.Negative = as.Negative
+	}
+	kept := int64(0)
+	defer func() { r.Release(r.Held() - kept) }()
+	u := updater{base: base, b: build.New(r), removed: map[[2]int32]bool{}}
+	d, err := u.apply(update)
+	if err == nil {
+		err = r.Settle(d.Bytes())
+	}
+	if err != nil {
+		return nil, err
+	}
+	kept = d.Bytes()
+	return d, nil
+}
+
+// An updater gives a builder the ids in full, prefixes included.
+type updater struct {
+	base *dataset.Dataset
+	b    *build.Builder
+	// removed says of each pair of the base's nodes that is to go whether it has been met as an edge.
+	removed map[[2]int32]bool
+	loses   []bool // by node: it is in such a pair
+}
+
+func (u *updater) apply(update *Update) (*dataset.Dataset, error) {
+	const nodeBytes, bytesPerRemovedByte = 6, 8
+	if err := u.b.Reserve(nodeBytes*int64(u.base.Names.Len()) + bytesPerRemovedByte*int64(len(update.Remove))); err != nil {
+		return nil, err
+	}
+	u.loses = make([]bool, u.base.Names.Len())
+	absent := 0
+	err := u.eachRow("remove", update.Remove, func(ends [2]string, _ *float64) error {
+		source, knownSource := u.base.Names.Lookup(ends[0])
+		target, knownTarget := u.base.Names.Lookup(ends[1])
+		if knownSource && knownTarget {
+			u.removed[u.pair(source, target)] = false
+			u.loses[source], u.loses[target] = true, true
+		} else {
+			absent++
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	if err := u.copyBase(); err != nil {
+		return nil, err
+	}
+	for _, met := range u.removed {
+		if !met {
+			absent++
+		}
+	}
+	if absent > 0 {
+		u.b.Note("Edges to remove that the base does not have: %d.", absent)
+	}
+	if err := u.eachRow("add", update.Add, u.add); err != nil {
+		return nil, err
+	}
+	d, err := u.b.Finish()
+	if err != nil {
+		return nil, err
+	}
+	return d, cmp.Or(u.carrySides(d, update), u.carryLabels(d))
+}
+
+func (u *updater) pair(source, target int32) [2]int32 {
+	if u.base.Sent == nil && source > target {
+		return [2]int32{target, source}
+	}
+	return [2]int32{source, target}
+}
+
+// eachKept calls use for the base's edges that stay.
+func (u *updater) eachKept(use func(graph.Edge) error) error {
+	g := u.base.Graph
+	for row := range g.Len() {
+		if row%(1<<12) == 0 && u.b.Ctx.Err() != nil {
+			return u.b.Canceled()
+		}
+		for at := g.Start[row]; at < g.Start[row+1]; at++ {
+			edge, stays := u.base.EdgeAt(row, at)
+			if pair := [2]int32{edge.U, edge.V}; stays && u.loses[edge.U] && u.loses[edge.V] {
+				if _, goes := u.removed[pair]; goes {
+					u.removed[pair], stays = true, false
+				}
+			}
+			if !stays {
+				continue
+			}
+			if err := use(edge); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// copyBase leaves out a node that loses its last edge, as the list would. One that had none stays.
+func (u *updater) copyBase() error {
+	g, names := u.base.Graph, u.base.Names
+	stays := make([]bool, names.Len())
+	for _, node := range g.Node[g.Connected():] {
+		stays[node] = true
+	}
+	err := u.eachKept(func(edge graph.Edge) error {
+		stays[edge.U], stays[edge.V] = true, true
+		return nil
+	})
+	references := make([]int32, names.Len())
+	var id []byte
+	for node := 0; node < len(stays) && err == nil; node++ {
+		if stays[node] {
+			id = names.AppendID(id[:0], int32(node))
+			references[node], err = u.b.Lone(build.Source, id)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return u.eachKept(func(edge graph.Edge) error {
+		if u.base.Info.Weighted {
+			return u.b.WeightedEdge(references[edge.U], references[edge.V], edge.Weight)
+		}
+		return u.b.Edge(references[edge.U], references[edge.V])
+	})
+}
+
+func (u *updater) add(ends [2]string, weight *float64) error {
+	source, target, err := u.b.References([]byte(ends[0]), []byte(ends[1]))
+	switch {
+	case err != nil:
+		return err
+	case weight != nil:
+		return u.b.WeightedEdge(source, target, *weight)
+	}
+	return u.b.Edge(source, target)
+}
+
+func (u *updater) prefixes() [2]string {
+	return [2]string{u.base.Info.ReadAs.SourcePrefix, u.base.Info.ReadAs.TargetPrefix}
+}
+
+// eachRow reads a list of [u, v] or [u, v, weight], which is valid JSON or empty.
+// An id may be written as the base's file had it, or with its prefix as downloads have it.
+func (u *updater) eachRow(name string, list []byte, use func(ends [2]string, weight *float64) error) error {
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(list))
+	_, _ = decoder.ReadToken() // the list's opening, if there is a list
+	for number := 1; len(list) > 0 && decoder.PeekKind() != ']'; number++ {
+		ends, weight, ok := readRow(decoder)
+		if !ok {
+			return input.Errorf(0, input.CodeInvalid, "edge %d of %s is broken: write each as [u, v] or [u, v, weight], with strings or numbers as ids", number, name)
+		}
+		for side, prefix := range u.prefixes() {
+			if ends[side] != "" && !strings.HasPrefix(ends[side], prefix) {
+				ends[side] = prefix + ends[side]
+			}
+		}
+		if err := use(ends, weight); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func readRow(decoder *jsontext.Decoder) (ends [2]string, weight *float64, ok bool) {
+	next := func(kinds ...jsontext.Kind) (text string) {
+		token, err := decoder.ReadToken()
+		if ok = ok && err == nil && slices.Contains(kinds, token.Kind()); ok {
+			text = token.String()
+		}
+		return text
+	}
+	ok = true
+	next('[')
+	ends = [2]string{next('"', '0'), next('"', '0')}
+	if decoder.PeekKind() == '0' {
+		value, _ := strconv.ParseFloat(next('0'), 64) // out of range gives infinity, which the builder refuses
+		weight = &value
+	}
+	next(']')
+	return ends, weight, ok
+}
+
+// carrySides gives the new graph the base's way of reading and its sides. A new source is on the left, and a new target on the right.
+func (u *updater) carrySides(d *dataset.Dataset, update *Update) error {
+	from, as := u.base.Info.ReadAs, &d.Info.ReadAs
+	as.Input, as.Bipartite, as.SourcePrefix, as.TargetPrefix = "json", from.Bipartite, from.SourcePrefix, from.TargetPrefix
+	if u.base.Right == nil {
+		return nil
+	}
+	d.Right, d.Info.TwoSided = make([]bool, d.Names.Len()), true
+	placed := make([]bool, d.Names.Len())
+	for node := range d.Right {
+		if was, known := u.base.Names.Find(d.Names, int32(node)); known {
+			d.Right[node], placed[node] = u.base.Right[was], true
+		}
+	}
+	return u.eachRow("add", update.Add, func(ends [2]string, _ *float64) error {
+		source, _ := d.Names.Lookup(ends[0])
+		target, _ := d.Names.Lookup(ends[1])
+		if !placed[target] {
+			d.Right[target] = true
+		}
+		placed[source], placed[target] = true, true
+		if d.Right[source] == d.Right[target] {
+			return input.Errorf(0, input.CodeInvalid, "the base has two sides, and %s and %s are on the same: give each edge its source on the left and its target on the right",
+				input.Excerpt(ends[0]), input.Excerpt(ends[1]))
+		}
+		return nil
+	})
+}
+
+// carryLabels keeps the display names. With bipartite=true, a new node's is its id without the prefix.
+func (u *updater) carryLabels(d *dataset.Dataset) error {
+	if !u.base.Names.HasLabels() {
+		return nil
+	}
+	for node := range int32(d.Names.Len()) {
+		var label []byte
+		if was, known := u.base.Names.Find(d.Names, node); known {
+			label = u.base.Names.Labels.At(int(was))
+		} else if d.Info.ReadAs.Bipartite && d.Right[node] {
+			label = []byte(strings.TrimPrefix(d.Names.ID(node), d.Info.ReadAs.TargetPrefix))
+		} else if d.Info.ReadAs.Bipartite {
+			label = []byte(strings.TrimPrefix(d.Names.ID(node), d.Info.ReadAs.SourcePrefix))
+		}
+		if err := u.b.Keep(&d.Names.Labels, label); err != nil {
+			return err
+		}
+	}
+	return nil
+}
