@@ -64,6 +64,9 @@ paths:
       - $ref: "#/components/parameters/DirectedOption"
       - $ref: "#/components/parameters/BipartiteOption"
       - $ref: "#/components/parameters/SheetOption"
+      - $ref: "#/components/parameters/RowIDOption"
+      - $ref: "#/components/parameters/NeighborsOption"
+      - $ref: "#/components/parameters/MetricOption"
       - $ref: "#/components/parameters/SourcePrefixOption"
       - $ref: "#/components/parameters/TargetPrefixOption"
     post:
@@ -147,6 +150,9 @@ paths:
         - $ref: "#/components/parameters/DirectedOption"
         - $ref: "#/components/parameters/BipartiteOption"
         - $ref: "#/components/parameters/SheetOption"
+        - $ref: "#/components/parameters/RowIDOption"
+        - $ref: "#/components/parameters/NeighborsOption"
+        - $ref: "#/components/parameters/MetricOption"
         - $ref: "#/components/parameters/SourcePrefixOption"
         - $ref: "#/components/parameters/TargetPrefixOption"
         - $ref: "#/components/parameters/IdempotencyKey"
@@ -443,11 +449,21 @@ paths:
       description: |
         Neighbours may be nodes of the job or other new nodes of the request, and any others are ignored. A node
         with no neighbour in the job gets community -1. The job is unchanged.
+
+        A job that clustered vectors takes new vectors instead, in any format that an upload may have them in.
+      parameters:
+        - $ref: "#/components/parameters/HeaderOption"
+        - $ref: "#/components/parameters/CommentOption"
+        - $ref: "#/components/parameters/DelimiterOption"
+        - $ref: "#/components/parameters/CharsetOption"
+        - $ref: "#/components/parameters/RowIDOption"
       requestBody:
         required: true
         content:
           application/json:
             schema: {$ref: "#/components/schemas/NewNodes"}
+          application/octet-stream:
+            schema: {type: string, format: binary}
       responses:
         "200":
           description: One label for each new node, in order.
@@ -531,6 +547,9 @@ paths:
         - $ref: "#/components/parameters/DirectedOption"
         - $ref: "#/components/parameters/BipartiteOption"
         - $ref: "#/components/parameters/SheetOption"
+        - $ref: "#/components/parameters/RowIDOption"
+        - $ref: "#/components/parameters/NeighborsOption"
+        - $ref: "#/components/parameters/MetricOption"
         - $ref: "#/components/parameters/SourcePrefixOption"
         - $ref: "#/components/parameters/TargetPrefixOption"
         - $ref: "#/components/parameters/IdempotencyKey"
@@ -952,7 +971,7 @@ components:
     InputOption:
       name: input
       in: query
-      description: The file's format, where its content does not settle it. The names are those of `read_as.input`. `adjacency`, `matrix` and `incidence` say that a table holds lists of neighbours, a square matrix, or one kind of node by another.
+      description: The file's format, where its content does not settle it. The names are those of `read_as.input`. `adjacency`, `matrix` and `incidence` say that a table holds lists of neighbours, a square matrix, or one kind of node by another. `vectors` says that its rows are points.
       schema: {type: string}
     HeaderOption:
       name: header
@@ -1014,6 +1033,21 @@ components:
       in: query
       description: The sheet of a workbook, by name.
       schema: {type: string}
+    RowIDOption:
+      name: id
+      in: query
+      description: For vectors, the column that names the rows, by name or by number from 1. `none` numbers them from 0.
+      schema: {type: string}
+    NeighborsOption:
+      name: neighbors
+      in: query
+      description: For vectors, how many nearest neighbours each is joined to. The default is 10.
+      schema: {type: integer, minimum: 1, maximum: 1000}
+    MetricOption:
+      name: metric
+      in: query
+      description: For vectors, which are near. The default is `euclidean`.
+      schema: {type: string, enum: [euclidean, cosine]}
     SourcePrefixOption:
       name: source_prefix
       in: query
@@ -1078,6 +1112,7 @@ components:
         A graph file or a JSON request. The content decides which, whatever the `Content-Type`. Files may be edge
         lists, adjacency lists, matrices, Excel workbooks, Parquet, SciPy's .npz, Matrix Market, METIS, Pajek, GML, DOT,
         GraphML, GEXF, SIF, node-link JSON or NDJSON, and may be packed with gzip, zstd, bzip2 or zip.
+        Vectors may be NumPy's .npy, a table, a Parquet list column or a request's `vectors`.
         A form may hold several files if they are the parts of one Parquet data set.
         Options that steer the reading of a file are refused with a stored graph or a model.
       content:
@@ -1195,7 +1230,7 @@ components:
 
     GraphRequest:
       type: object
-      description: Exactly one of `graph`, `edges` and `model`, and any of the route's options under the same names.
+      description: Exactly one of `graph`, `edges`, `vectors` and `model`, and any of the route's options under the same names.
       properties:
         graph: {type: string, description: The id of a stored graph.}
         base:
@@ -1206,6 +1241,10 @@ components:
         add: {$ref: "#/components/schemas/Edges"}
         remove: {$ref: "#/components/schemas/Edges"}
         edges: {$ref: "#/components/schemas/Edges"}
+        vectors: {$ref: "#/components/schemas/Vectors"}
+        ids: {$ref: "#/components/schemas/VectorIDs"}
+        neighbors: {type: integer, minimum: 1, maximum: 1000}
+        metric: {type: string, enum: [euclidean, cosine]}
         model: {$ref: "#/components/schemas/Model"}
         k: {type: integer, minimum: 1}
         method: {$ref: "#/components/schemas/Method"}
@@ -1530,6 +1569,8 @@ components:
         self_loops: {type: integer, format: int64, description: Rows that join a node to itself. They are ignored.}
         merged_rows: {type: integer, format: int64, description: "Rows that repeat an edge, in either direction."}
         comment_lines: {type: integer, format: int64}
+        dimensions: {type: integer, description: "The length of the vectors, if the input was vectors. Their `edges` are 0 until a job has found them."}
+        recall: {type: number, format: double, description: "The share of the vectors' true nearest neighbours that the search found, measured on a sample."}
         read_as: {$ref: "#/components/schemas/ReadAs"}
         model: {$ref: "#/components/schemas/ModelSummary"}
         notes: {type: array, items: {type: string}}
@@ -1551,6 +1592,9 @@ components:
         directed: {type: boolean}
         bipartite: {type: boolean}
         sheet: {type: string}
+        id: {type: string}
+        neighbors: {type: integer}
+        metric: {type: string}
         source_prefix: {type: string}
         target_prefix: {type: string}
         charset: {type: string}
@@ -1740,10 +1784,20 @@ components:
         node: {type: string}
         neighbors: {type: array, items: {type: string}}
         weights: {type: array, items: {type: number, format: double}, description: "One for each neighbour, in the graph's own unit."}
+    Vectors:
+      type: array
+      description: Points, all of one length.
+      items: {type: array, items: {type: number, format: float}}
+    VectorIDs:
+      type: array
+      description: One name for each vector. Without it they are numbered from 0.
+      items: {type: string}
     NewNodes:
       type: object
-      required: [nodes]
+      description: "`vectors` for a job that clustered vectors, and `nodes` for any other."
       properties:
+        vectors: {$ref: "#/components/schemas/Vectors"}
+        ids: {$ref: "#/components/schemas/VectorIDs"}
         nodes: {type: array, items: {$ref: "#/components/schemas/NewNode"}}
     Score:
       type: object

@@ -137,11 +137,7 @@ func (c *call) changes() error {
 
 func (c *call) assign() error {
 	return c.withOutput(func(out *service.Output) error {
-		nodes, err := c.readNewNodes()
-		if err != nil {
-			return err
-		}
-		placed, err := out.Assign(c.Context(), nodes)
+		placed, err := c.placeNew(out)
 		if err != nil {
 			return err
 		}

@@ -55,7 +55,7 @@ var operations = []operation{
 	{get, "/v1/jobs/{id}/communities", (*call).communities, options.Communities},
 	{get, "/v1/jobs/{id}/changes", (*call).changes, options.Changes},
 	{get, "/v1/jobs/{id}/explain", (*call).explain, options.Explain},
-	{post, "/v1/jobs/{id}/assign", (*call).assign, noOptions},
+	{post, "/v1/jobs/{id}/assign", (*call).assign, options.Assign},
 	{post, "/v1/jobs/{id}/score", (*call).score, options.Score},
 	{upload, "/v1/graphs", (*call).storeGraph, options.StoreGraph},
 	{get, "/v1/graphs", (*call).listGraphs, options.ListGraphs},

@@ -19,6 +19,8 @@ type graphView struct {
 	SelfLoops    int64      `json:"self_loops"`
 	MergedRows   int64      `json:"merged_rows"`
 	CommentLines int64      `json:"comment_lines"`
+	Dimensions   int        `json:"dimensions,omitempty"`
+	Recall       float64    `json:"recall,omitempty"`
 	ReadAs       readAsView `json:"read_as"`
 	Notes        []string   `json:"notes"`
 	Model        *modelView `json:"model,omitempty"`
@@ -35,6 +37,8 @@ func viewInfo(info *dataset.Info, model *planted.Summary) *graphView {
 		SelfLoops:    info.SelfLoops,
 		MergedRows:   info.MergedRows,
 		CommentLines: info.CommentLines,
+		Dimensions:   info.Dimensions,
+		Recall:       info.Recall,
 		ReadAs:       viewReadAs(&info.ReadAs),
 		Notes:        orEmpty(info.Notes),
 		Model:        viewModel(model),
@@ -59,6 +63,9 @@ type readAsView struct {
 	Delimiter    string `json:"delimiter,omitempty"`
 	Comment      string `json:"comment,omitempty"`
 	Sheet        string `json:"sheet,omitempty"`
+	ID           string `json:"id,omitempty"`
+	Neighbors    int    `json:"neighbors,omitempty"`
+	Metric       string `json:"metric,omitempty"`
 	Source       string `json:"source,omitempty"`
 	Target       string `json:"target,omitempty"`
 	Weight       string `json:"weight,omitempty"`
@@ -79,6 +86,9 @@ func viewReadAs(r *dataset.ReadAs) readAsView {
 		Delimiter:    r.Delimiter,
 		Comment:      r.Comment,
 		Sheet:        r.Sheet,
+		ID:           r.ID,
+		Neighbors:    r.Neighbors,
+		Metric:       r.Metric,
 		Source:       r.Source,
 		Target:       r.Target,
 		Weight:       r.Weight,

@@ -7,6 +7,7 @@ import (
 
 	"github.com/eigencut/eigencut/internal/admission"
 	"github.com/eigencut/eigencut/internal/job"
+	"github.com/eigencut/eigencut/internal/knn"
 	"github.com/eigencut/eigencut/internal/result"
 	"github.com/eigencut/eigencut/internal/store"
 )
@@ -16,13 +17,14 @@ import (
 type Handle struct {
 	Blob *store.Blob
 
-	cache  *Cache
-	tenant string
-	stored job.Blob
-	index  *result.Index // of a job's output
-	rows   []int32       // the index of a graph
-	// The two are made apart, so that a look-up by node never waits for the index.
-	blobPart, indexPart lazy
+	cache       *Cache
+	tenant      string
+	stored      job.Blob
+	index       *result.Index // of a job's output
+	vectorIndex *knn.Index    // of a dataset
+	rows        []int32       // of a graph's nodes
+	// These are made apart, so that a look-up by node never waits for the index.
+	blobPart, indexPart, rowsPart lazy
 
 	// Guarded by the cache's lock.
 	readers   int
@@ -125,7 +127,7 @@ func (c *Cache) open(tenant string, ref job.Blob) *Handle {
 	return h
 }
 
-func (h *Handle) parts() [2]*lazy { return [2]*lazy{&h.blobPart, &h.indexPart} }
+func (h *Handle) parts() [3]*lazy { return [3]*lazy{&h.blobPart, &h.indexPart, &h.rowsPart} }
 
 // Index returns the index of a job's output, making it on first use.
 func (h *Handle) Index(ctx context.Context, maxWait time.Duration) (*result.Index, error) {
@@ -142,7 +144,7 @@ func (h *Handle) Index(ctx context.Context, maxWait time.Duration) (*result.Inde
 // Rows returns the row of each node of a graph, working them out on first use.
 func (h *Handle) Rows(ctx context.Context, maxWait time.Duration) ([]int32, error) {
 	g := h.Blob.Dataset.Graph
-	err := h.indexPart.ensure(ctx, 4*int64(g.Len()), maxWait, func() error {
+	err := h.rowsPart.ensure(ctx, 4*int64(g.Len()), maxWait, func() error {
 		h.rows = result.RowsOf(g)
 		return nil
 	})
@@ -152,8 +154,22 @@ func (h *Handle) Rows(ctx context.Context, maxWait time.Duration) ([]int32, erro
 	return h.rows, nil
 }
 
+// VectorIndex returns the index of a dataset's vectors, making it on first use. Every search of them finds the same scales.
+func (h *Handle) VectorIndex(ctx context.Context, scales []float32, maxWait time.Duration) (*knn.Index, error) {
+	model := *h.Blob.Dataset.Vectors
+	model.Scales = scales
+	err := h.indexPart.ensure(ctx, model.Size().IndexBytes(), maxWait, func() (err error) {
+		h.vectorIndex, err = knn.NewIndex(ctx, model)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return h.vectorIndex, nil
+}
+
 func (h *Handle) contended() bool {
-	return h.blobPart.lease.Contended() || h.indexPart.lease.Contended()
+	return h.blobPart.lease.Contended() || h.indexPart.lease.Contended() || h.rowsPart.lease.Contended()
 }
 
 // Close ends the caller's use of the blob.
@@ -165,7 +181,7 @@ func (h *Handle) Close() {
 		return
 	}
 	h.idleSince = time.Now()
-	savesWork := h.Blob != nil && (h.indexPart.made.Load() || !c.resident)
+	savesWork := h.Blob != nil && (h.indexPart.made.Load() || h.rowsPart.made.Load() || !c.resident)
 	if !savesWork || c.handles[h.stored.Key] != h || h.contended() {
 		c.evict(h)
 	}

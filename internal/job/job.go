@@ -28,12 +28,13 @@ func (s Status) Ended() bool { return s == Succeeded || s == Failed || s == Canc
 
 // The stages around the engine's own. Each but StageDone is a key of Job.Timings.
 const (
-	StageRead     engine.Stage = "read"
-	StageQueued   engine.Stage = "queued"
-	StageLoad     engine.Stage = "load"
-	StageGenerate engine.Stage = pipeline.StageGenerate
-	StageSave     engine.Stage = "save"
-	StageDone     engine.Stage = "done"
+	StageRead      engine.Stage = "read"
+	StageQueued    engine.Stage = "queued"
+	StageLoad      engine.Stage = "load"
+	StageGenerate  engine.Stage = pipeline.StageGenerate
+	StageNeighbors engine.Stage = pipeline.StageNeighbors
+	StageSave      engine.Stage = "save"
+	StageDone      engine.Stage = "done"
 )
 
 // Progress is how far a job has come. The fraction never falls, even when the job starts again.
@@ -91,7 +92,7 @@ type Job struct {
 	Attempt     int    `json:"attempt,omitempty"` // how often it has been claimed
 	Crashes     int    `json:"crashes,omitempty"` // how many of those workers were lost
 
-	// Input and Previous are held until the job ends, and Output from then on.
+	// Input and Previous are held until the job ends, and Output from then on. An Input of vectors stays with the Output.
 	Input    Blob `json:"input,omitzero"`
 	Previous Blob `json:"previous_output,omitzero"`
 	Output   Blob `json:"output,omitzero"`

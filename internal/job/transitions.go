@@ -116,6 +116,11 @@ func (j Job) end(status Status, now time.Time) Job {
 	waited := cmp.Or(j.StartedAt, now).Sub(j.CreatedAt)
 	j = j.Timed(map[engine.Stage]float64{StageQueued: max(0, waited.Seconds())})
 	j.Status, j.FinishedAt, j.ExpiresAt = status, now, now.Add(j.TTL)
-	j.Input, j.Previous = Blob{}, Blob{}
+	// New points are placed among the vectors that came with a job, so those stay as long as its result.
+	keepsVectors := status == Succeeded && j.GraphID == "" && j.Graph != nil && j.Graph.Dimensions > 0
+	if !keepsVectors {
+		j.Input = Blob{}
+	}
+	j.Previous = Blob{}
 	return j
 }

@@ -34,6 +34,7 @@ const (
 	Edges
 	Truth
 	Score
+	Assign
 	Command // the command line
 )
 

@@ -65,10 +65,10 @@ var runOptions = []Option{
 // readOptions steer the reading of a file, and are fixed once a graph is stored.
 var readOptions = []Option{
 	read("input", reading, "The file's format, where its content does not settle it."),
-	read("header", reading|Score, "Whether the first row holds column names.").asSwitch(),
-	read("comment", reading|Score, "What comment lines start with, or none."),
-	read("delimiter", reading|Score, "One character, or comma, tab, semicolon or space."),
-	read("charset", reading|Score, "The file's encoding, such as windows-1252."),
+	read("header", reading|Score|Assign, "Whether the first row holds column names.").asSwitch(),
+	read("comment", reading|Score|Assign, "What comment lines start with, or none."),
+	read("delimiter", reading|Score|Assign, "One character, or comma, tab, semicolon or space."),
+	read("charset", reading|Score|Assign, "The file's encoding, such as windows-1252."),
 	read("sheet", reading, "The name of a workbook's sheet."),
 	read("source", reading, "The column of an edge's first end, by name or by number from 1."),
 	read("target", reading, "The column of an edge's second end."),
@@ -79,6 +79,9 @@ var readOptions = []Option{
 	read("bipartite", reading, "Take sources and targets as two kinds of node.").asSwitch(),
 	read("source_prefix", reading, "Put before each source id, to keep two id spaces apart."),
 	read("target_prefix", reading, "Put before each target id."),
+	read("id", reading|Assign, "For vectors, the column that names the rows, or none."),
+	read("neighbors", reading, "For vectors, how many nearest neighbors each is joined to. The default is 10."),
+	read("metric", reading, "For vectors: euclidean (the default) or cosine."),
 }
 
 var otherOptions = []Option{

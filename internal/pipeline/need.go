@@ -7,6 +7,7 @@ import (
 	"github.com/eigencut/eigencut/internal/engine"
 	"github.com/eigencut/eigencut/internal/engine/graph"
 	"github.com/eigencut/eigencut/internal/engine/overlap"
+	"github.com/eigencut/eigencut/internal/knn"
 	"github.com/eigencut/eigencut/internal/planted"
 	"github.com/eigencut/eigencut/internal/result"
 )
@@ -29,6 +30,8 @@ type Outline struct {
 	TwoSided   bool
 	Directed   bool
 	Plan       *planted.Plan // set if the graph is yet to be drawn
+	Vectors    bool          // the nodes are points
+	Search     *knn.Size     // set if their neighbors are yet to be found
 }
 
 // Outline describes the source. The seed serves a model without its own. The error is a *planted.ModelError.
@@ -45,10 +48,16 @@ func (s Source) Outline(seed uint64) (Outline, error) {
 
 // OutlineOf describes a graph.
 func OutlineOf(d *dataset.Dataset) Outline {
-	return Outline{
-		Shape: d.Graph.Shape(), Components: d.Graph.Components(), NameBytes: d.Names.Bytes(),
-		TwoSided: d.Right != nil, Directed: d.Sent != nil,
+	o := Outline{
+		Shape: d.Shape(), NameBytes: d.Names.Bytes(),
+		TwoSided: d.Right != nil, Directed: d.Sent != nil, Vectors: d.Vectors != nil,
 	}
+	if d.NeedsSearch() {
+		o.Search = new(d.Vectors.Size())
+	} else {
+		o.Components = d.Graph.Components()
+	}
+	return o
 }
 
 // Bytes is the memory that the source holds.
@@ -75,6 +84,10 @@ const beyondAnyMemory = 1 << 48
 func (o Outline) Check(options engine.Options) error {
 	if o.Directed && options.Overlap {
 		return &engine.OptionError{Detail: "overlap looks for dense ties, which the groups of a directed graph need not have: leave out overlap or directed"}
+	}
+	if o.Vectors {
+		_, err := vectorDefaults(options)
+		return err
 	}
 	_, err := o.withKind(options).WithDefaults()
 	return err
@@ -144,7 +157,7 @@ func (o Outline) Need(options engine.Options, previousBytes int64) Need {
 		drawing := DrawNeed(o.Plan)
 		need.WorkingBytes = max(drawing.WorkingBytes, drawing.OutputBytes+need.WorkingBytes)
 	}
-	return need
+	return o.withVectors(need)
 }
 
 // DrawNeed is what Draw takes. Its output is the graph with its planted labels, which its working memory includes.

@@ -40,7 +40,7 @@ type Request struct {
 
 // An Outcome is what a run has made.
 type Outcome struct {
-	Dataset    *dataset.Dataset // the source's, or the one that was drawn
+	Dataset    *dataset.Dataset // the source's, or the one that was drawn or connected
 	Clustering result.Clustering
 	Recovery   *score.Recovery // nil unless the graph has planted labels
 }
@@ -63,6 +63,12 @@ func Run(ctx context.Context, request Request) (outcome Outcome, err error) {
 		}
 		done = generatedFraction
 	}
+	if data.NeedsSearch() {
+		if data, err = connect(ctx, data, report); err != nil {
+			return outcome, err
+		}
+		done = searchedFraction
+	}
 	outcome.Dataset = data
 
 	options := request.Options
@@ -71,6 +77,11 @@ func Run(ctx context.Context, request Request) (outcome Outcome, err error) {
 	}
 	if data.Sent != nil {
 		options.Arcs = &engine.Arcs{Sent: data.Sent}
+	}
+	if data.Vectors != nil {
+		if options, err = vectorDefaults(options); err != nil {
+			return outcome, err
+		}
 	}
 	var continuation *result.Continuation
 	if request.Previous != nil {
@@ -99,6 +110,13 @@ func Run(ctx context.Context, request Request) (outcome Outcome, err error) {
 			return outcome, err
 		}
 		found.Summary.Overlapping = new(outcome.Clustering.Memberships.Count())
+	}
+
+	if data.Vectors != nil {
+		outcome.Clustering.Scales = data.Vectors.Scales
+		if options.Method == engine.Regularized && options.Resolution != request.Options.Resolution && found.Summary.K > data.Graph.Components() {
+			found.Summary.Notes = append(found.Summary.Notes, resolutionNote)
+		}
 	}
 
 	if data.Truth != nil {

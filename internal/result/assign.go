@@ -49,13 +49,18 @@ func (c *Clustering) Assign(ctx context.Context, nodes []NewNode) ([]Placement, 
 	for i, n := range nodes {
 		neighbors[i] = c.neighborsOf(n, newcomers)
 	}
+	return c.place(ctx, neighbors, func(i int) string { return nodes[i].Node })
+}
+
+// place finds the communities of new nodes, each given by its edges.
+func (c *Clustering) place(ctx context.Context, neighbors [][]engine.Neighbor, name func(i int) string) ([]Placement, error) {
 	placed, err := c.Result.AssignTogether(ctx, neighbors)
 	if err != nil {
 		return nil, err
 	}
-	placements := make([]Placement, len(nodes))
+	placements := make([]Placement, len(placed))
 	for i, p := range placed {
-		placements[i] = Placement{Node: nodes[i].Node, Community: p.Community, Confidence: float32(table.RoundProbability(p.Confidence))}
+		placements[i] = Placement{Node: name(i), Community: p.Community, Confidence: float32(table.RoundProbability(p.Confidence))}
 	}
 	return placements, nil
 }

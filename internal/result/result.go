@@ -25,6 +25,8 @@ type Clustering struct {
 type Extras struct {
 	// Right says, by node, which nodes are on the second side of a graph that was read with bipartite=true.
 	Right []bool
+	// Scales are the local scales of the nodes' vectors, which weigh a new vector's edges. It is nil without vectors.
+	Scales []float32
 	// History is nil unless the run had a previous one.
 	History *History
 	// Memberships is nil without overlap=true.
@@ -32,7 +34,7 @@ type Extras struct {
 }
 
 func (e *Extras) bytes() int64 {
-	bytes := int64(len(e.Right)) + e.History.bytes()
+	bytes := int64(len(e.Right)+4*len(e.Scales)) + e.History.bytes()
 	if e.Memberships != nil {
 		bytes += e.Memberships.Bytes()
 	}

@@ -44,7 +44,11 @@ func (t Tenant) StoreGraph(ctx context.Context, sub Submission) (g store.Graph, 
 
 // createGraph takes its room in the store first, so that a full store refuses before a model is drawn.
 func (t Tenant) createGraph(ctx context.Context, id string, sub Submission) (g store.Graph, err error) {
-	s, data := t.service, sub.Dataset
+	s := t.service
+	data, err := t.connected(ctx, sub.Dataset, sub.Memory)
+	if err != nil {
+		return g, err
+	}
 	var plan *planted.Plan
 	var room int64
 	if sub.Model == nil {
@@ -86,7 +90,7 @@ func outlineOf(g store.Graph) pipeline.Outline {
 	return pipeline.Outline{
 		Shape:      graph.Shape{Nodes: g.Info.Nodes, Edges: g.Info.Edges, Weighted: g.Info.Weighted},
 		Components: g.Components, NameBytes: g.NameBytes,
-		TwoSided: g.Info.TwoSided, Directed: g.Info.ReadAs.Directed,
+		TwoSided: g.Info.TwoSided, Directed: g.Info.ReadAs.Directed, Vectors: g.Info.Dimensions > 0,
 	}
 }
 

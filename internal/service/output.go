@@ -59,7 +59,9 @@ func (o *Output) Close() {
 func (t Tenant) AttachGraph(ctx context.Context, o *Output) error {
 	switch {
 	case o.Dataset != nil:
-		return nil
+		data, err := t.connected(ctx, o.Dataset, o.memory) // again, if the job ran elsewhere
+		o.Dataset = data
+		return err
 	case o.model != nil:
 		plan, err := o.model.Plan(o.Job.Options.Seed)
 		if err == nil {

@@ -51,7 +51,7 @@ func (p *Pool) compute(ctx context.Context, j job.Job, in inputs, timer *stageTi
 		Engine:   p.config.Engine,
 		Report:   func(stage engine.Stage, fraction float64) { timer.report(stage, computedFraction*fraction) },
 	})
-	if in.source.Model != nil && computed.Dataset != nil {
+	if computed.Dataset != nil && computed.Dataset != in.source.Dataset {
 		outcome.Graph = new(computed.Dataset.Info)
 	}
 	if err == nil {

@@ -61,6 +61,8 @@ func (p *Pool) RunTransient(ctx context.Context, j job.Job, source pipeline.Sour
 	}
 	if in.source.Model != nil {
 		held += computed.Dataset.Bytes()
+	} else {
+		held += computed.Dataset.Bytes() - in.source.Dataset.Bytes() // the graph of vectors
 	}
 	lease.Shrink(held + computed.Clustering.Bytes() - computed.Clustering.Names.Bytes())
 	return j, computed, nil

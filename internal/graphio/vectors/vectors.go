@@ -164,11 +164,7 @@ func Finish(b *build.Builder) (*dataset.Dataset, error) {
 	info := b.Info
 	info.Nodes, info.Dimensions, info.Weighted = points.Len(), points.Dimensions, true
 	info.ReadAs.Neighbors, info.ReadAs.Metric = options.Neighbors, string(options.Metric)
-	d := &dataset.Dataset{Names: names, Info: info, Vectors: &model}
-	if err := b.Reserve(model.Size().BuildBytes() - model.Size().ModelBytes()); err != nil {
-		return nil, err
-	}
-	return d.Connect(b.Ctx, nil)
+	return &dataset.Dataset{Names: names, Info: info, Vectors: &model}, nil
 }
 
 func searchOptions(o input.Options) knn.Options {

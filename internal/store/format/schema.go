@@ -7,6 +7,7 @@ import (
 	"github.com/eigencut/eigencut/internal/engine/overlap"
 	"github.com/eigencut/eigencut/internal/engine/score"
 	"github.com/eigencut/eigencut/internal/job"
+	"github.com/eigencut/eigencut/internal/knn"
 	"github.com/eigencut/eigencut/internal/options"
 	"github.com/eigencut/eigencut/internal/planted"
 	"github.com/eigencut/eigencut/internal/result"
@@ -40,6 +41,7 @@ func blobFields(b *store.Blob) codec.Fields {
 
 func extrasFields(e *result.Extras) codec.Fields {
 	return codec.Fields{
+		"scales":      codec.Array(&e.Scales),
 		"right":       codec.Array(&e.Right),
 		"history":     codec.Optional(&e.History, historyFields),
 		"memberships": codec.Optional(&e.Memberships, membershipsFields),
@@ -80,12 +82,24 @@ func fallbackFields(f *result.Fallback) codec.Fields {
 
 func datasetFields(d *dataset.Dataset) codec.Fields {
 	return codec.Fields{
-		"graph": codec.Optional(&d.Graph, graphFields),
-		"names": codec.Optional(&d.Names, namesFields),
-		"info":  infoFields(&d.Info),
-		"truth": codec.Array(&d.Truth),
-		"right": codec.Array(&d.Right),
-		"sent":  codec.Array(&d.Sent),
+		"graph":   codec.Optional(&d.Graph, graphFields),
+		"names":   codec.Optional(&d.Names, namesFields),
+		"info":    infoFields(&d.Info),
+		"truth":   codec.Array(&d.Truth),
+		"right":   codec.Array(&d.Right),
+		"sent":    codec.Array(&d.Sent),
+		"vectors": codec.Optional(&d.Vectors, vectorsFields),
+	}
+}
+
+func vectorsFields(m *knn.Model) codec.Fields {
+	return codec.Fields{
+		"values":     codec.Array(&m.Points.Values),
+		"dimensions": &m.Points.Dimensions,
+		"metric":     &m.Metric,
+		"neighbors":  &m.Neighbors,
+		"factor":     &m.Factor,
+		"scales":     codec.Array(&m.Scales),
 	}
 }
 
@@ -213,6 +227,8 @@ func infoFields(i *dataset.Info) codec.Fields {
 		"self_loops":         &i.SelfLoops,
 		"merged_rows":        &i.MergedRows,
 		"comment_lines":      &i.CommentLines,
+		"dimensions":         &i.Dimensions,
+		"recall":             &i.Recall,
 		"read_as":            readAsFields(&i.ReadAs),
 		"notes":              &i.Notes,
 		"declares_direction": &i.DeclaresDirection,
@@ -236,6 +252,9 @@ func readAsFields(r *dataset.ReadAs) codec.Fields {
 		"source_prefix": &r.SourcePrefix,
 		"target_prefix": &r.TargetPrefix,
 		"sheet":         &r.Sheet,
+		"id":            &r.ID,
+		"neighbors":     &r.Neighbors,
+		"metric":        &r.Metric,
 		"charset":       &r.Charset,
 		"compression":   &r.Compression,
 	}
