@@ -57,13 +57,7 @@ export const getGraph = (id, signal) =>
 export const deleteGraph = (id) => command("DELETE", graphPath(id));
 
 /** @type {(id: string, query: Query, signal: AbortSignal) => Promise<Edge[]>} */
-export const listEdges = async (id, { job, community, level, sample }, signal) => {
-  /** @type {Edge[]} */
-  const edges = (await json(`${graphPath(id)}/edges`, { sample: job ? 50_000 : sample }, { signal })).edges;
-  if (!job) return edges;
-  const members = new Set((await listLabels(String(job), { community, level }, signal)).items.map(({ node }) => node));
-  return edges.filter(([u, v]) => members.has(u) && members.has(v)).slice(0, Number(sample ?? 300));
-};
+export const listEdges = async (id, query, signal) => (await json(`${graphPath(id)}/edges`, query, { signal })).edges;
 
 /** @type {(id: string, query: Query, signal: AbortSignal) => Promise<{ node: string, coordinates: number[] }[]>} */
 export const listPoints = async (id, query, signal) => (await json(`${graphPath(id)}/projection`, query, { signal })).points;
@@ -157,12 +151,7 @@ export const lookUpLabels = async (id, nodes, signal) =>
   nodes.length === 0 ? [] : (await json(`${jobPath(id)}/labels`, {}, { method: "POST", body: { nodes }, signal })).labels;
 
 /** @type {(id: string, query: Query, signal: AbortSignal) => Promise<Explanation>} */
-export const explainNode = async (id, { node }, signal) => {
-  const edges = await listEdges(String((await getJob(id, signal)).graph?.id), { sample: 50_000 }, signal);
-  const rows = await lookUpLabels(id, edges.flatMap(([u, v]) => (u === node ? [v] : v === node ? [u] : [])), signal);
-  const communities = [...Map.groupBy(rows, (row) => row.community)].map(([community, { length }]) => ({ community, weight: length }));
-  return { degree: rows.length, communities: communities.sort((a, b) => b.weight - a.weight), neighbors: rows.map((row) => ({ ...row, weight: 1 })) };
-};
+export const explainNode = (id, query, signal) => json(`${jobPath(id)}/explain`, query, { signal });
 
 /** @type {(id: string, other: string, signal: AbortSignal) => Promise<{ nodes: number, misclassified: number }>} */
 export const scoreAgainst = (id, other, signal) => json(`${jobPath(id)}/score`, { job: other }, { method: "POST", signal });

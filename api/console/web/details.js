@@ -79,17 +79,20 @@ async function aboutCommunity(picture, branch, signal) {
 }
 
 /**
- * A bar for the share of a node's edge weight that goes to each community.
+ * A bar for the share of a node's edges that goes to each community.
  * @param {Explanation} explanation
+ * @param {boolean} byWeight
  */
-function shares({ degree, communities }) {
-  const bars = communities.slice(0, listedShares).flatMap(({ community, weight }) => {
+function shares(explanation, byWeight) {
+  const bars = explanation.communities.slice(0, listedShares).flatMap(({ community, edges, weight }) => {
+    const share = byWeight ? weight / explanation.weight : edges / explanation.degree;
     const bar = html("i", {});
-    bar.style.width = `${(100 * weight) / degree}%`;
+    bar.style.width = `${100 * share}%`;
     bar.style.background = colourOf(community);
-    return [community < 0 ? html("span", {}, "none") : communityLink(community), bar, html("span", {}, percent(weight / degree))];
+    return [community < 0 ? html("span", {}, "none") : communityLink(community), bar, html("span", {}, percent(share))];
   });
-  return [hint("Its edge weight, by community:"), html("div", { class: "shares" }, ...bars)];
+  const edges = count(explanation.degree, "edge");
+  return [hint(`${byWeight ? `The weight of its ${edges}` : `Its ${edges}`}, by community:`), html("div", { class: "shares" }, ...bars)];
 }
 
 /**
@@ -104,14 +107,16 @@ async function aboutNode({ job, level, edges, comparison }, node, signal) {
   const moved = comparison?.movers.some((mover) => mover.row.node === node);
   const head = html("p", { id: "found" }, swatch(row.community, row.side), html("strong", { class: "name" }, nodeName(row)),
     `: ${membership(row)}.`, moved ? " It has moved." : "");
-  const explanation = edges && (await orNull(explainNode(job.id, { node, ...levelQuery(job, level) }, signal)));
+  const explanation = edges && (await orNull(explainNode(job.id, { node, limit: listedNeighbours, ...levelQuery(job, level) }, signal)));
   if (!explanation) return [head, hint("The server does not hold this job's edges.")];
   if (explanation.neighbors.length === 0) return [head, hint("It has no edges.")];
-  const neighbours = explanation.neighbors.slice(0, listedNeighbours).map((neighbour) =>
+  const neighbours = explanation.neighbors.map((neighbour) =>
     html("span", { class: "item" }, swatch(neighbour.community), nodeLink(neighbour)));
   const memberships = level === mainLevel(job) ? row.memberships ?? [] : [];
   const overlap = memberships.length > 1 ? line("Belongs to:", memberships.map(({ community, share }) => withShare(community, share))) : [];
-  return [head, ...overlap, ...shares(explanation), ...line(job.graph.weighted ? "Strongest neighbours:" : "Neighbours:", neighbours)];
+  const byWeight = job.graph.weighted && !["none", "distance"].includes(job.result.weighting ?? "");
+  const listed = neighbours.length < explanation.degree ? `${neighbours.length} of its neighbours:` : "Neighbours:";
+  return [head, ...overlap, ...shares(explanation, byWeight), ...line(byWeight ? "Strongest neighbours:" : listed, neighbours)];
 }
 
 /**

@@ -26,10 +26,11 @@ function readingReport({ read_as: { input, header, charset, source, target, weig
 function showFigures({ started_at, finished_at, graph, result }) {
   const figures = [
     [result.choice ? "Communities found" : "Communities", integer(result.k)],
-    ["Nodes", integer(graph.nodes)],
+    [graph.dimensions ? "Vectors" : "Nodes", integer(graph.nodes)],
     [graph.weighted ? "Weighted edges" : "Edges", integer(graph.edges)],
     ["Modularity", (Math.round(1000 * result.modularity) / 1000 + 0).toFixed(3)],
   ];
+  if (graph.dimensions) figures.push(["Dimensions", integer(graph.dimensions)]);
   if (result.levels) figures.push(["Levels", integer(result.levels.length)]);
   if (result.unassigned > 0) figures.push(["Unassigned", integer(result.unassigned)]);
   if (result.recovery) {

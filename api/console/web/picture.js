@@ -136,7 +136,7 @@ export async function loadPicture(job, address, signal) {
   }
 
   async function scatter() {
-    if (!graph.id || graph.read_as?.input !== "vectors") return null;
+    if (!graph.id || !graph.dimensions) return null;
     const points = await orNull(listPoints(graph.id, { ...inScope, sample: sampledNodes }, signal));
     if (!points) return null;
     const pointRows = await table.rowsOf(points.map(({ node }) => node));

@@ -9,6 +9,7 @@ import { showProgress } from "./status.js";
 
 // Converged eigenvectors can cost far more than the labels, unless the graph is small or they are few.
 const quickEmbedding = { edges: 200_000, k: 16 };
+const usualNeighbours = 10;
 
 /** @param {string} detail */
 const chooseAgain = (detail) => new ApiError({ title: "Choose the file again", detail });
@@ -62,7 +63,9 @@ async function storedGraph(source, reading, signal) {
  */
 function withEmbedding(options, graph) {
   const manyCommunities = "max_size" in options || "resolution" in options;
-  const quick = (graph.edges <= quickEmbedding.edges && !manyCommunities) || Number(options.k) <= quickEmbedding.k;
+  // Vectors have no edges until a job has found their neighbours.
+  const edges = graph.edges || graph.nodes * usualNeighbours;
+  const quick = (edges <= quickEmbedding.edges && !manyCommunities) || Number(options.k) <= quickEmbedding.k;
   return quick && applies("embedding", options) ? { embedding: "true", ...options } : options;
 }
 

@@ -21,6 +21,8 @@ export interface Graph {
   title?: string;
   nodes: number;
   edges: number;
+  /** Only vectors have it. */
+  dimensions?: number;
   weighted: boolean;
   self_loops: number;
   merged_rows: number;
@@ -40,6 +42,7 @@ export interface Result {
   components: number;
   unassigned: number;
   modularity: number;
+  weighting?: string;
   converged: boolean;
   eigenvalues?: number[];
   choice?: Choice;
@@ -94,7 +97,8 @@ export interface Flow { source: number; target: number; weight: number }
 
 export interface Explanation {
   degree: number;
-  communities: { community: number; weight: number }[];
+  weight: number;
+  communities: { community: number; edges: number; weight: number }[];
   neighbors: (Row & { weight: number })[];
 }
 
