@@ -63,7 +63,9 @@ func (d *detector) choose(top candidate) candidate {
 		return d.coarser(top)
 	}
 	if d.Resolution == 0 {
-		best := d.finestFlat(top)
+		best := d.finestFlat(top, func(groups *level.Level) bool {
+			return objective.IsFlat(groups) && !objective.HasExcessEdges(groups)
+		})
 		if best.K > 1 && objective.Saving(best.groups) > 0 {
 			best.regime = Planted
 			return d.rival(best)
@@ -150,7 +152,7 @@ func (d *detector) coarser(top candidate) candidate {
 // finestFlat lifts modularity's resolution limit (Fortunato and Barthélemy 2007). It subdivides the communities
 // for as long as that shortens the description, and the edges between the parts still look random:
 // then nothing speaks for keeping any two together.
-func (d *detector) finestFlat(c candidate) candidate {
+func (d *detector) finestFlat(c candidate, looksPlanted func(groups *level.Level) bool) candidate {
 	for {
 		all := func(int) bool { return true }
 		parts := divideEach(d.team, d.level, c.Partition, all, 1, func(alone *parallel.Team, _ []int32, community *level.Level) []level.Partition {
@@ -164,7 +166,7 @@ func (d *detector) finestFlat(c candidate) candidate {
 		parts.Compact()
 		finer := d.shorten(d.candidate(parts, General, ByLength))
 		isBetter := finer.K > c.K && objective.Saving(finer.groups) > objective.Saving(c.groups)
-		if !isBetter || !objective.IsFlat(finer.groups) || objective.HasExcessEdges(finer.groups) {
+		if !isBetter || !looksPlanted(finer.groups) {
 			return c
 		}
 		c = finer

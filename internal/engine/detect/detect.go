@@ -136,8 +136,9 @@ func (d *detector) search() candidate {
 
 // cold finds k communities, or as many as there are if k is 0.
 func (d *detector) cold(k int) candidate {
-	if k == 0 && d.level.Weights == nil && d.level.Entries() <= 2*d.level.Len() {
-		return d.noise(ByShape) // no part of a tree or a cycle is denser than the rest
+	// No part of a tree or a cycle is denser than the rest.
+	if d.level.Weights == nil && d.level.Entries() <= 2*d.level.Len() {
+		return d.exactly(k, d.noise(ByShape))
 	}
 	// The block model's starts suit graphs that are locally like a tree, and know no resolution.
 	if d.Resolution == 0 && d.clustering.Observed < tuning.TreeLikeClustering {
@@ -159,7 +160,10 @@ func (d *detector) cold(k int) candidate {
 // survey counts the signals, once.
 func (d *detector) survey() *survey.Spectrum {
 	if d.spectrum == nil {
-		d.spectrum = d.count(0, 0)
+		// The wait for a first signal is the long part, and takes only a narrow block of vectors.
+		if d.count(2, 0).Signals > 0 {
+			d.spectrum = d.count(0, 0)
+		}
 	}
 	return d.spectrum
 }
@@ -169,6 +173,9 @@ func (d *detector) count(k, passes int) *survey.Spectrum {
 		K: k, Passes: passes, Seed: d.Seed, Progress: func(share float64) { d.Progress(Surveying, share) },
 	})
 	d.signals = spectrum.Strengths()
+	if spectrum.Signals == 0 {
+		d.spectrum = spectrum // a wider block would show none either
+	}
 	return spectrum
 }
 

@@ -13,14 +13,14 @@ import (
 	"github.com/eigencut/eigencut/internal/engine/tuning"
 )
 
-// exactly makes k communities, given those that the graph shows by itself.
+// exactly makes k communities, given those that the graph shows by itself, which it returns if k is 0.
 func (d *detector) exactly(k int, natural candidate) candidate {
 	isWeak := natural.regime == Noise || natural.regime == Faint
 	// Below this mean degree, eigenvectors gather on a few branches.
 	const treeDegree = 2.5
 	var found candidate
 	switch {
-	case natural.K == k && natural.regime != General:
+	case k == 0 || natural.K == k && natural.regime != General:
 		return natural
 	case isWeak && k <= kernel.MaxWidth && float64(d.level.Entries()) > treeDegree*float64(d.level.Len()) && d.level.Len() > 200:
 		// Just under the noise edge, the leading eigenvectors may still lean toward communities.
@@ -57,12 +57,10 @@ func (d *detector) bestStart(k int, natural candidate) candidate {
 	}
 	for p := range d.startsFor(k, natural) {
 		c := d.candidate(d.refineStart(p, natural.regime), General, "")
-		likelihood := objective.LogLikelihood(c.groups)
-		if k <= kernel.MaxWidth {
-			likelihood = objective.MatrixLogLikelihood(c.groups) // the model that will polish it
+		if tuning.T("dbg", 0) > 0 {
+			println(merit(c.groups, sizePrior), objective.Modularity(1, d.level.Totals.Volume).Quality(c.groups), natural.regime, sizePrior)
 		}
-		// Where the edges say less than the labels cost, their full cost would favor one large community.
-		likelihood -= sizePrior * objective.Cost(c.groups)
+		likelihood := merit(c.groups, sizePrior)
 		if likelihood > mostLikely || best.K == 0 {
 			best, mostLikely = c, likelihood
 		}
@@ -75,6 +73,16 @@ func (d *detector) bestStart(k int, natural candidate) candidate {
 		return cleanest
 	}
 	return best
+}
+
+// merit is the groups' log likelihood under the model that beliefs would use, less a share of their labels' cost.
+// Where the edges say less than the labels cost, the full cost would favor one large community.
+func merit(groups *level.Level, sizePrior float64) float64 {
+	likelihood := objective.LogLikelihood
+	if groups.Len() <= kernel.MaxWidth {
+		likelihood = objective.MatrixLogLikelihood
+	}
+	return likelihood(groups) - sizePrior*objective.Cost(groups)
 }
 
 // isBalanced reports whether no group is a mere fragment of its share of the nodes.
@@ -144,6 +152,9 @@ func (d *detector) smallGroups(k int) candidate {
 	// Modularity at this resolution is the likelihood of that many groups, half of whose edges stay inside.
 	resolution := objective.Resolution(groups/2, 0.5)
 	p := d.multilevel(objective.Modularity(resolution, d.level.Totals.Volume)).Run(d.level)
+	// At such a resolution the followers of a hub stay alone, and are no smaller a graph than before.
+	improve.AbsorbSingletons(d.team, d.level, &p)
+	improve.DivideTo(d.team, d.level, &p, max(k, p.K))
 	return d.candidate(p, General, "")
 }
 

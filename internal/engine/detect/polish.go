@@ -105,8 +105,12 @@ func (d *detector) smooth(c candidate) belief.Posterior {
 		return belief.Posterior{Partition: c.Partition}
 	}
 	found := belief.Propagate(d.team, d.level, c.Partition, want)
-	// Among a few dozen nodes, beliefs can swing whole communities to and fro.
-	if !c.isRough && objective.Saving(d.level.Outline(d.team, found.Partition)) < objective.Saving(d.level.Outline(d.team, c.Partition)) {
+	if c.isRough {
+		return found
+	}
+	// Among a few dozen nodes, or along a chain, beliefs can swing whole communities to and fro.
+	before, after := d.level.Contract(d.team, c.Partition), d.level.Contract(d.team, found.Partition)
+	if sizePrior := objective.SizePrior(before); merit(after, sizePrior) < merit(before, sizePrior) {
 		return belief.Posterior{Partition: c.Partition}
 	}
 	return found

@@ -57,7 +57,7 @@ func (d *detector) fromSpectrum(k int) (found candidate, ok bool) {
 	found, ok = d.readSpectrum(spectrum, k)
 	if ok && k == 0 && found.regime == Planted && d.affords(tuning.SmallGraphPasses) {
 		// The spectrum of a small graph can miss its smallest communities.
-		found = d.finestFlat(found)
+		found = d.finestFlat(found, isEven)
 		found.regime = Planted
 	}
 	return found, ok && (found.regime == Planted || isFinal)

@@ -103,6 +103,23 @@ func Attach(team *parallel.Team, l *level.Level, p level.Partition, moved func(n
 	}
 }
 
+// AbsorbSingletons moves each node that is alone to the community that it has most weight to.
+func AbsorbSingletons(team *parallel.Team, l *level.Level, p *level.Partition) {
+	var tally kernel.Tally
+	tally.Reserve(p.K)
+	sizes := p.Sizes()
+	for u, own := range p.Labels {
+		if u%4096 == 0 {
+			team.Check()
+		}
+		if sizes[own] == 1 {
+			p.Labels[u] = heaviest(&tally, l, p.Labels, []int32{int32(u)}, own)
+			sizes[p.Labels[u]]++
+		}
+	}
+	p.Compact()
+}
+
 // heaviest returns the label, other than the excepted one, that the nodes have most weight to, or else that one.
 func heaviest(tally *kernel.Tally, l *level.Level, labels, nodes []int32, except int32) int32 {
 	volume := 0.0

@@ -64,7 +64,7 @@ func start(team *parallel.Team, l *level.Level, columns int, seed uint64) *Spect
 	nodes := float64(l.Len())
 	// The largest eigenvalue of a random matrix fluctuates as n^(−2/3) (Tracy and Widom 1994).
 	s := &Spectrum{Iteration: eigen.Start(team, hessian(team, l), columns, seed), edge: 1 + tuning.EdgeMargin*math.Pow(nodes, -2.0/3)}
-	s.Low, s.passes = -s.edge, int(tuning.SurveyPasses*math.Log(max(nodes, 6)))
+	s.Low, s.passes = -s.edge, int(tuning.SurveyPasses*math.Log(min(max(nodes, 6), tuning.SurveyNodes)))
 	return s
 }
 

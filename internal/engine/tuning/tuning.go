@@ -43,6 +43,8 @@ const (
 	EdgeMargin = 2
 	// SurveyPasses times ln n lets a signal a few thousandths above the edge show.
 	SurveyPasses = 7
+	// SurveyNodes is the n past which the wait stops growing, so that time stays linear in the edges.
+	SurveyNodes = 50_000
 	// Surprise is the growth by which a vector shows that it holds something new.
 	Surprise = 4
 	// OutOfBulk is the Ritz value from which a vector is no longer mostly noise.
