@@ -67,6 +67,15 @@ func ringOfCliques(count, size int) *sketch {
 	return s
 }
 
+// weighted returns a copy with log-normal weights that have nothing to do with the communities.
+func (s *sketch) weighted(seed uint64) *sketch {
+	rng, out := random(seed), &sketch{slices.Clone(s.edges), s.truth}
+	for i := range out.edges {
+		out.edges[i].Weight = math.Exp(rng.NormFloat64())
+	}
+	return out
+}
+
 func (s *sketch) graph(t testing.TB) *graph.Graph {
 	t.Helper()
 	var batch graph.Batch
@@ -151,13 +160,47 @@ func clustered(t testing.TB, g *graph.Graph, opts engine.Options) *engine.Result
 			t.Fatalf("%d nodes have the label of %+v", sizes[c.Number], c)
 		}
 	}
+	if opts.Method == engine.Modularity || opts.Method == engine.CPM {
+		wantSound(t, g, result.Labels, true)
+	}
 	if opts.Method == "" {
 		wantComponentsApart(t, g, result.Labels)
+		if isDefault := opts.Matrix == "" && opts.Tau == nil && opts.Refine == nil; isDefault && !s.Faint {
+			wantSound(t, g, result.Labels, opts.K == nil)
+		}
 		if opts.K != nil && s.K != *opts.K || opts.K == nil && s.Unassigned != g.Len()-g.Connected() {
 			t.Fatalf("k = %d with %d nodes left out, under %+v", s.K, s.Unassigned, opts)
 		}
 	}
 	return result
+}
+
+// wantSound checks that no node is in a larger community without a neighbor there, and perhaps that each is connected.
+func wantSound(t testing.TB, g *graph.Graph, labels []int32, connected bool) {
+	t.Helper()
+	byRow, seen := graph.ByRow(g, labels), make([]bool, g.Len())
+	pieces := map[int32][]int{}
+	for first, label := range byRow {
+		if seen[first] || label < 0 {
+			continue
+		}
+		seen[first] = true
+		piece := []int32{int32(first)}
+		for i := 0; i < len(piece); i++ {
+			for _, v := range g.Neighbors(int(piece[i])) {
+				if !seen[v] && byRow[v] == label {
+					seen[v] = true
+					piece = append(piece, v)
+				}
+			}
+		}
+		pieces[label] = append(pieces[label], len(piece))
+	}
+	for label, sizes := range pieces {
+		if len(sizes) > 1 && (connected || slices.Contains(sizes, 1)) {
+			t.Fatalf("community %d is in pieces of the sizes %v", label, sizes)
+		}
+	}
 }
 
 func wantComponentsApart(t testing.TB, g *graph.Graph, labels []int32) {

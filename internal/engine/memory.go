@@ -7,6 +7,7 @@ import (
 	"github.com/eigencut/eigencut/internal/engine/detect"
 	"github.com/eigencut/eigencut/internal/engine/eigen"
 	"github.com/eigencut/eigencut/internal/engine/graph"
+	"github.com/eigencut/eigencut/internal/engine/improve"
 	"github.com/eigencut/eigencut/internal/engine/kernel"
 )
 
@@ -27,6 +28,17 @@ func WorkingBytes(shape graph.Shape, opts Options) int64 {
 		count := opts.dimensions(cmp.Or(k, shape.Nodes))
 		most = max(most, eigen.Bytes(shape.Nodes, count)+4*nodes*int64(count)+float32Weights(shape))
 	}
+	if opts.Levels || opts.MaxSize != nil {
+		// Each level is held by row and by node, though few graphs have them all.
+		const levelBytes, communitiesBytes = 6 * detect.MaxLevels, 16
+		most = max(most, improve.MultilevelBytes(shape.Nodes, 2*shape.Edges)) + 8*shape.Edges + (levelBytes+communitiesBytes)*nodes
+	}
+	if opts.MaxSize != nil {
+		k = 2 * shape.Nodes / (*opts.MaxSize + 1)
+	}
+	if shape.Weighted && !opts.isPotts() && opts.Weighting != AutoWeights && opts.Weighting != RawWeights {
+		most += 16 * shape.Edges // the transformed weights, for the papers' matrices
+	}
 	if shape.Weighted {
 		most += 10 * shape.Edges // the evidence and its classes
 	}
@@ -39,6 +51,8 @@ func WorkingBytes(shape graph.Shape, opts Options) int64 {
 // methodBytes is what the costliest step toward k communities, or 0, needs beside the labels.
 func methodBytes(shape graph.Shape, opts Options, k int) (most int64) {
 	switch {
+	case opts.isPotts():
+		return improve.MultilevelBytes(shape.Nodes, 2*shape.Edges)
 	case opts.Method == Regularized && (k == 0 || opts.searches()):
 		// Each community is copied with its weights, to see whether it divides.
 		most = detect.Bytes(shape.Nodes, 2*shape.Edges, k) + float32Weights(shape)

@@ -3,6 +3,7 @@ package engine_test
 import (
 	"fmt"
 	"math"
+	"reflect"
 	"runtime"
 	"slices"
 	"testing"
@@ -12,7 +13,7 @@ import (
 	"github.com/eigencut/eigencut/internal/planted"
 )
 
-// routes has a graph for each way through the search.
+// routes has a graph for each start that finds planted communities.
 var routes = map[string]recipe{
 	"few, from the core":  {8000, 4, 20, 0.3, 2.5},
 	"many, from the core": {12000, 24, 30, 0.35, 2.5},
@@ -102,20 +103,30 @@ func TestCliquesAreCommunities(t *testing.T) {
 
 func TestLabelsDoNotDependOnThreads(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	type request struct {
+		*sketch
+		engine.Options
+	}
+	ring := nested(30000, 2)
+	requests := map[string]request{
+		"nested":     {ring, engine.Options{Levels: true}},
+		"capped":     {ring.weighted(2), engine.Options{MaxSize: new(30)}},
+		"modularity": {ring.weighted(3), engine.Options{Method: engine.Modularity}},
+		"cpm":        {ring, engine.Options{Method: engine.CPM, Resolution: new(0.01)}},
+	}
 	for name, r := range routes {
-		s := r.draw(t, 2)
-		for i := range s.edges {
-			if r.k%3 == 0 {
-				s.edges[i].Weight = float64(1 + i%7)
-			}
-		}
+		requests[name] = request{r.draw(t, 2), withK(r.k)}
+		requests[name+", weighted"] = request{r.draw(t, 2).weighted(1), withK(0)}
+	}
+	for name, each := range requests {
+		g := each.graph(t)
 		var first *engine.Result
 		for _, threads := range []int{1, 2, 7} {
 			runtime.GOMAXPROCS(threads)
-			result := clustered(t, s.graph(t), withK(r.k*(r.k/4%2)))
+			result := clustered(t, g, each.Options)
 			if first == nil {
 				first = result
-			} else if !slices.Equal(result.Labels, first.Labels) || !slices.Equal(result.Confidence, first.Confidence) {
+			} else if !reflect.DeepEqual(result, first) {
 				t.Errorf("%s: %d threads give another result than one", name, threads)
 			}
 		}
@@ -323,7 +334,7 @@ func TestRefinementHelpsAtTheThresholdOfDetection(t *testing.T) {
 			opts.Refine = new(false)
 			plain += recovered(t, s.truth, clustered(t, g, opts).Labels).ARI / 3
 		}
-		if plain < 0.03 || refined < 0.7*plain {
+		if plain < 0.03 || refined < plain {
 			t.Errorf("%+v: ARI %.3f, and %.3f without refinement", r, refined, plain)
 		}
 	}
@@ -444,20 +455,14 @@ func TestASmallDenseSpotNeitherHidesNorIsHidden(t *testing.T) {
 	}
 }
 
-func TestRandomWeightsAndHubsCostNoAccuracy(t *testing.T) {
-	s, rng := recipe{5000, 5, 12, 0.42, 0}.draw(t, 12), random(12)
+func TestHubsCostNoAccuracy(t *testing.T) {
+	s := recipe{5000, 5, 12, 0.42, 0}.draw(t, 12)
 	want := recovered(t, s.truth, clustered(t, s.graph(t), withK(5)).Labels).NMI
-	weighted, hubs := &sketch{slices.Clone(s.edges), s.truth}, &sketch{slices.Clone(s.edges), s.truth}
-	for i := range s.edges {
-		weighted.edges[i].Weight = math.Exp(rng.NormFloat64())
-	}
 	for u := range 5 * len(s.truth) {
-		hubs.link(u%5, u/5)
+		s.link(u%5, u/5)
 	}
-	for name, other := range map[string]*sketch{"weights": weighted, "hubs": hubs} {
-		if got := recovered(t, s.truth, clustered(t, other.graph(t), withK(5)).Labels).NMI; got < want-0.02 {
-			t.Errorf("%s: NMI %.3f, and %.3f without", name, got, want)
-		}
+	if got := recovered(t, s.truth, clustered(t, s.graph(t), withK(5)).Labels).NMI; got < want-0.02 {
+		t.Errorf("NMI %.3f, and %.3f without", got, want)
 	}
 }
 

@@ -25,14 +25,16 @@ type run struct {
 func (r *run) note(text string) { r.summary.Notes = append(r.summary.Notes, text) }
 
 // volume is the sum of the weighted degrees.
-func (r *run) volume() float64 {
-	if r.g.Weights == nil {
-		return float64(len(r.g.Adj))
+func (r *run) volume() float64 { return volumeOf(r.g) }
+
+func volumeOf(g *graph.Graph) float64 {
+	if g.Weights == nil {
+		return float64(len(g.Adj))
 	}
-	return floats.Sum(r.g.Weights)
+	return floats.Sum(g.Weights)
 }
 
-// adjacency returns the graph's matrix with the weights as given, divided by unit so that their mean is 1.
+// adjacency returns the graph's matrix with the transformed weights, divided by unit so that their mean is 1.
 func (r *run) adjacency() (matrix *kernel.Sparse, unit float64) {
 	return r.weighted(r.team, r.g.Start, r.g.Adj, 0)
 }
@@ -40,10 +42,10 @@ func (r *run) adjacency() (matrix *kernel.Sparse, unit float64) {
 // weighted is like adjacency for some consecutive rows, whose entries begin at first in the graph.
 func (r *run) weighted(team *parallel.Team, start []int64, adj []int32, first int64) (matrix *kernel.Sparse, unit float64) {
 	matrix = &kernel.Sparse{Start: start, Adj: adj}
-	if len(r.g.Weights) == 0 {
+	if len(r.transformed().Weights) == 0 {
 		return matrix, 1
 	}
-	weights := r.g.Weights[first:][:matrix.Entries()]
+	weights := r.transformed().Weights[first:][:matrix.Entries()]
 	unit = floats.Sum(weights) / float64(len(weights))
 	matrix.Weights = huge.Make[float32](len(weights))
 	team.For(len(weights), 1<<16, func(_, lo, hi int) {

@@ -10,7 +10,10 @@ import (
 )
 
 func previousOf(result *engine.Result) *engine.Previous {
-	p := &engine.Previous{Labels: result.Labels, Sizes: map[int32]int32{}, NextNumber: result.NextNumber}
+	p := &engine.Previous{Labels: result.Labels, Sizes: map[int32]int32{}, NextNumber: result.NextNumber, Fingerprint: result.Fingerprint}
+	for _, each := range result.Levels {
+		p.Levels = append(p.Levels, each.Labels)
+	}
 	for _, c := range result.Communities {
 		p.Sizes[c.Number] = int32(c.Size)
 	}
@@ -149,13 +152,74 @@ func TestFaintCommunitiesSurviveASeries(t *testing.T) {
 	}
 }
 
-func TestAnUnchangedGraphDoesNotDrift(t *testing.T) {
-	for _, s := range []*sketch{nested(40, 2), nested(300, 3), recipe{600, 2, 8, 0.1, 2.5}.draw(t, 4)} {
-		for _, k := range []int{0, 7, 20} {
-			if c := rerun(t, s, k, clustered(t, s.graph(t), withK(k))).Summary.Changes; c.Moved > len(s.truth)/20 {
-				t.Errorf("%d nodes, k=%d: %+v", len(s.truth), k, c)
+func TestAnUnchangedGraphMovesNoNode(t *testing.T) {
+	sketches := []*sketch{nested(40, 2), nested(300, 3).weighted(1), nested(20000, 4), recipe{600, 2, 8, 0.1, 2.5}.draw(t, 4), routes["faint"].draw(t, 1)}
+	for _, s := range sketches {
+		g := s.graph(t)
+		for _, opts := range []engine.Options{
+			withK(0), withK(3), withK(20), {Levels: true}, {Levels: true, MaxSize: new(10)},
+			{Method: engine.Modularity, Levels: true}, {Method: engine.CPM, Resolution: new(0.05)},
+		} {
+			before := clustered(t, g, opts)
+			opts.Previous, opts.Seed = previousOf(before), 1
+			after := clustered(t, g, opts)
+			same := slices.EqualFunc(before.Levels, after.Levels, func(a, b engine.Level) bool { return slices.Equal(a.Labels, b.Labels) })
+			if !same || !slices.Equal(before.Labels, after.Labels) {
+				t.Errorf("%d nodes, k=%d: %d moved, and the levels went from %v to %v", g.Len(), before.Summary.K,
+					after.Summary.Changes.Moved, before.Summary.Levels, after.Summary.Levels)
 			}
 		}
+	}
+}
+
+func TestOtherOptionsAreNotTakenForAnUnchangedGraph(t *testing.T) {
+	g := nested(3000, 5).graph(t)
+	before := clustered(t, g, engine.Options{Method: engine.Modularity})
+	after := clustered(t, g, engine.Options{Method: engine.Modularity, Resolution: new(0.01), Previous: previousOf(before)})
+	if after.Summary.K >= before.Summary.K {
+		t.Errorf("a lower resolution took k from %d to %d", before.Summary.K, after.Summary.K)
+	}
+}
+
+func TestEveryLevelIsSteady(t *testing.T) {
+	s := nested(8000, 6)
+	for _, opts := range []engine.Options{{Levels: true}, {Levels: true, MaxSize: new(25)}, {Levels: true, Method: engine.Modularity}} {
+		before := clustered(t, s.graph(t), opts)
+		opts.Previous = previousOf(before)
+		g := s.thinned(1).graph(t)
+		after := clustered(t, g, opts)
+		wantHierarchy(t, g, after, opts)
+		if len(after.Levels) != len(before.Levels) {
+			t.Fatalf("the levels went from %v to %v", before.Summary.Levels, after.Summary.Levels)
+		}
+		for i, each := range after.Levels {
+			moved := 0
+			for u, number := range each.Labels {
+				if number != before.Levels[i].Labels[u] {
+					moved++
+				}
+			}
+			if moved > len(s.truth)/10 {
+				t.Errorf("on level %d of %v, %d nodes moved", i, after.Summary.Levels, moved)
+			}
+		}
+	}
+}
+
+func TestAGivenKHoldsWithPrevious(t *testing.T) {
+	const size = 20000
+	s, rng := &sketch{}, random(8)
+	for block := range 3 {
+		first := s.group(size)
+		for range 4 * size {
+			s.link(first+rng.IntN(size), first+rng.IntN(size))
+		}
+		for range 200 * min(block, 1) {
+			s.link(first+rng.IntN(size), first-1-rng.IntN(size))
+		}
+	}
+	if sizes := rerun(t, s, 2, clustered(t, s.graph(t), withK(3))).Summary.Sizes; len(sizes) != 2 || slices.Min(sizes) < size*99/100 {
+		t.Errorf("the sizes are %v", sizes)
 	}
 }
 

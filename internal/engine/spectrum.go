@@ -21,7 +21,7 @@ func (r *run) tau() float64 {
 	case r.opts.Matrix == Adjacency || r.opts.Matrix == Unnormalized:
 		return 0
 	}
-	return r.volume() / float64(r.g.Len())
+	return r.transformedVolume() / float64(r.g.Len())
 }
 
 // operator returns the matrix that the options name, for weights in this unit. The Laplacian's sign is

@@ -38,7 +38,7 @@ func (r *run) split() ([]int32, error) {
 	}
 	want.Solver.Count = k
 	if least := r.opts.MinDegree; least != nil {
-		want.SitsOut = func(u int) bool { return r.g.Strength(u) < *least }
+		want.SitsOut = func(u int) bool { return r.transformed().Strength(u) < *least }
 	}
 	found, err := split.Run(r.team, matrix, want)
 	if err != nil {

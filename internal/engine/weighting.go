@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -60,12 +61,14 @@ type weighting struct {
 	evidence []float32 // beside the graph's Adj; nil makes every edge 1
 	volume   float64   // its sum
 	unit     float64   // the evidence for a transformed weight of 1
-	name     string    // of what was done
+	once     *sync.Once
+	graph    *graph.Graph // with the transformed weights, once a matrix has needed them
+	name     string       // of what was done
 }
 
 // weigh transforms the weights, and scales them so that their variance equals their mean, as that of counts does.
 func weigh(team *parallel.Team, g *graph.Graph, opts Options) weighting {
-	w := weighting{volume: float64(len(g.Adj)), unit: 1, name: string(NoWeights)}
+	w := weighting{volume: float64(len(g.Adj)), unit: 1, name: string(NoWeights), once: new(sync.Once)}
 	if g.Weights == nil || opts.Weighting == NoWeights {
 		if opts.Method == Regularized && opts.Weighting == AutoWeights {
 			w.muteHubs(g)
@@ -190,9 +193,44 @@ func (w *weighting) muteHubs(g *graph.Graph) {
 	}
 }
 
-// noteWeights says what was done to the weights, where the user did not ask for it.
+// keepsWeights reports whether the papers' matrices take the weights as given. Only an explicit weighting changes those.
+func (r *run) keepsWeights() bool {
+	return r.g.Weights == nil || r.opts.Weighting == AutoWeights || r.opts.Weighting == RawWeights
+}
+
+// transformed returns the graph that the papers' matrices are made of.
+func (r *run) transformed() *graph.Graph {
+	if r.keepsWeights() {
+		return r.g
+	}
+	w := &r.weights
+	w.once.Do(func() {
+		w.graph = new(*r.g)
+		w.graph.Weights = nil
+		if w.evidence != nil {
+			w.graph.Weights = huge.Make[float64](len(w.evidence))
+		}
+		for at, evidence := range w.evidence {
+			w.graph.Weights[at] = float64(evidence) / w.unit
+		}
+	})
+	return w.graph
+}
+
+// transformedVolume is that graph's sum of weighted degrees.
+func (r *run) transformedVolume() float64 {
+	if r.keepsWeights() {
+		return r.volume()
+	}
+	return r.weights.volume / r.weights.unit
+}
+
+// noteWeights says what was done to the weights.
 func (r *run) noteWeights() {
 	r.summary.Weighting = r.weights.name
+	if r.g.Weights != nil && r.opts.Weighting == AutoWeights && !*r.opts.Refine && !r.opts.isPotts() {
+		r.summary.Weighting = string(RawWeights)
+	}
 	if r.g.Weights == nil && !slices.Contains([]Weighting{AutoWeights, RawWeights, NoWeights}, r.opts.Weighting) {
 		r.note(fmt.Sprintf("The graph has no weights, so weighting=%s changes nothing.", r.opts.Weighting))
 	}

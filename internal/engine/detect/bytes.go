@@ -4,10 +4,18 @@ import (
 	"cmp"
 
 	"github.com/eigencut/eigencut/internal/engine/belief"
+	"github.com/eigencut/eigencut/internal/engine/eigen"
+	"github.com/eigencut/eigencut/internal/engine/improve"
 	"github.com/eigencut/eigencut/internal/engine/kernel"
+	"github.com/eigencut/eigencut/internal/engine/tuning"
 )
 
 // Bytes is the most memory that Run needs, for k communities or 0.
 func Bytes(nodes int, entries int64, k int) int64 {
-	return belief.Bytes(nodes, entries, cmp.Or(k, kernel.MaxWidth))
+	const surveyBytes = 8*kernel.MaxWidth + 16 // a node: two blocks and their scales
+	most := max(improve.MultilevelBytes(nodes, entries), belief.Bytes(nodes, entries, cmp.Or(k, kernel.MaxWidth)), surveyBytes*int64(nodes)+4*entries)
+	if k > 0 && entries*tuning.StartPasses <= tuning.Budget {
+		most += eigen.Bytes(nodes, min(tuning.SpareGroups*(k+1), tuning.MostVectors))
+	}
+	return most
 }

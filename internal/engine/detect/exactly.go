@@ -25,14 +25,15 @@ func (d *detector) exactly(k int, natural candidate) candidate {
 	case isWeak && k <= kernel.MaxWidth && float64(d.level.Entries()) > treeDegree*float64(d.level.Len()) && d.level.Len() > 200:
 		// Just under the noise edge, the leading eigenvectors may still lean toward communities.
 		d.begin("eigenvectors")
-		spectrum := d.seeder.Eigenvectors(k-1, 1e-4, min(max(tuning.Budget/d.level.Entries(), 30), 600))
+		spectrum := d.seeder.Eigenvectors(k-1, 1e-4, min(max(tuning.Budget/8/d.level.Entries(), 30), 600))
 		found = candidate{Partition: d.seeder.Diffusion(spectrum, k-1, 0, k, 4)}
 		if natural.regime == Noise {
 			// With no signal to draw them, more sweeps would only stray from the start.
 			found.Partition = d.symmetricBeliefs(found.Partition, tuning.SmoothingSweeps).Partition
 		}
-	case natural.regime == Planted && natural.K < k && !d.affords(16*tuning.StartPasses):
-		found = candidate{Partition: natural.Clone()}
+	case natural.K < k && (natural.regime == Faint || natural.regime == Planted && !d.affords(16*tuning.StartPasses)):
+		// The surplus is cut out of the communities that there are, which keeps those apart.
+		found = candidate{Partition: d.polish(natural).Partition}
 		improve.DivideTo(d.team, d.level, &found.Partition, k)
 	default:
 		found = d.bestStart(k, natural)
@@ -56,10 +57,7 @@ func (d *detector) bestStart(k int, natural candidate) candidate {
 		sizePrior = objective.SizePrior(d.level.Outline(d.team, natural.Partition))
 	}
 	for p := range d.startsFor(k, natural) {
-		c := d.candidate(d.refineStart(p, natural.regime), General, "")
-		if tuning.T("dbg", 0) > 0 {
-			println(merit(c.groups, sizePrior), objective.Modularity(1, d.level.Totals.Volume).Quality(c.groups), natural.regime, sizePrior)
-		}
+		c := d.refineStart(p, natural.regime, sizePrior)
 		likelihood := merit(c.groups, sizePrior)
 		if likelihood > mostLikely || best.K == 0 {
 			best, mostLikely = c, likelihood
@@ -94,19 +92,23 @@ func isSizeable(totals *level.Totals, size int32, k int) bool {
 	return float64(size)*float64(k) >= tuning.FragmentShare*float64(totals.Nodes)
 }
 
-// refineStart tells more of where a start leads than the start does.
-func (d *detector) refineStart(p level.Partition, regime Regime) level.Partition {
-	k := p.K
-	if d.affords(tuning.StartPasses) && !d.isDense() && regime != Noise {
-		want := d.beliefRequest()
-		want.Sweeps = int(tuning.StartSweeps)
-		return belief.Propagate(d.team, d.level, p, want).Partition
-	}
-	start := p.Clone()
+// refineStart tells more of where a start leads than the start does. Beliefs do better than greedy moves
+// on most graphs, but on a mesh or a chain they wander.
+func (d *detector) refineStart(start level.Partition, regime Regime, sizePrior float64) candidate {
+	p := start.Clone()
 	improve.NewMover(d.team, d.level, p).Settle(2, tuning.FewMoves)
 	p.Restore(start, func(int) {})
-	improve.DivideTo(d.team, d.level, &p, k)
-	return p
+	greedy := d.candidate(p, General, "")
+	if !d.affords(tuning.StartPasses) || d.isDense() || regime == Noise {
+		return greedy
+	}
+	want := d.beliefRequest()
+	want.Sweeps = tuning.StartSweeps
+	believed := d.candidate(belief.Propagate(d.team, d.level, start, want).Partition, General, "")
+	if merit(believed.groups, sizePrior) < merit(greedy.groups, sizePrior) {
+		return greedy
+	}
+	return believed
 }
 
 // startsFor yields partitions into k communities, as many as the budget allows.

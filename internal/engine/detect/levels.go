@@ -108,22 +108,34 @@ func (n Nester) Capped(p level.Partition, maxSize int) (levels []level.Partition
 // KeepCapped moves the nodes of a previous partition whose communities had at most maxSize nodes.
 // Those may be too large now only if the cap was another.
 func (n Nester) KeepCapped(previous []int32, maxSize int) level.Partition {
-	return n.keep(n.Team, n.Level, previous, maxSize)
+	p := level.Partition{Labels: slices.Clone(previous), K: int(max(slices.Max(previous), 0)) + 1}
+	n.Level.Spread(&p)
+	if n.Unchanged {
+		return p
+	}
+	return n.Level.Pieces(n.Team, n.steady(n.Team, n.Level, p, previous, maxSize).Moves())
 }
 
 // KeepFiner divides p's communities as a previous, finer level did, and moves the nodes within each.
 func (n Nester) KeepFiner(p level.Partition, previous []int32) level.Partition {
+	homes, _ := largestOverlaps(n.Team, previous, p.Labels)
 	all := func(int) bool { return true }
 	return divideEach(n.Team, n.Level, p, all, 1, func(alone *parallel.Team, members []int32, community *level.Level) []level.Partition {
-		own := make([]int32, len(members))
+		// A node that has come from another community has no part here yet.
+		own := slices.Repeat([]int32{-1}, len(members))
 		for i, u := range members {
-			own[i] = previous[u]
+			if was := previous[u]; was >= 0 && homes[was].B == p.Labels[u] {
+				own[i] = was
+			}
 		}
-		parts := n.keep(alone, community, level.Densify(own), 0)
+		if slices.Max(level.Densify(own)) < 1 {
+			return nil
+		}
+		parts := level.Partition{Labels: own, K: int(slices.Max(own)) + 1}
+		community.Spread(&parts)
 		if !n.Unchanged {
-			// A node that has come from another community is no part by itself.
+			n.steady(alone, community, parts, slices.Clone(own), 0).Refine(&parts, 0)
 			improve.Connect(alone, community, &parts, func(int) {})
-			mergeNoise(alone, community, &parts, 0)
 		}
 		return []level.Partition{parts}
 	})[0]
@@ -145,16 +157,10 @@ func (n Nester) KeepCoarser(p level.Partition, previous []int32) level.Partition
 	return p.Projected(n.Team, groups.Pieces(n.Team, joined))
 }
 
-// keep moves nodes from their previous communities, at the resolution that suits those.
-func (n Nester) keep(team *parallel.Team, l *level.Level, previous []int32, maxSize int) level.Partition {
-	p := level.Partition{Labels: slices.Clone(previous), K: int(max(slices.Max(previous), 0)) + 1}
-	l.Spread(&p)
-	if n.Unchanged {
-		return p
-	}
+// steady moves nodes at the resolution that suits p.
+func (n Nester) steady(team *parallel.Team, l *level.Level, p level.Partition, previous []int32, maxSize int) Steady {
 	goal := objective.Modularity(objective.FittedResolution(l.Outline(team, p)), l.Totals.Volume)
-	steady := Steady{Team: team, Level: l, Objective: goal, Previous: previous, Seed: n.Seed, MaxSize: maxSize}
-	return l.Pieces(team, steady.Moves())
+	return Steady{Team: team, Level: l, Objective: goal, Previous: previous, Seed: n.Seed, MaxSize: maxSize}
 }
 
 // Confidence is that of a partition which no search can repeat, such as one under a cap.

@@ -49,13 +49,21 @@ func (d *detector) polish(c candidate) belief.Posterior {
 			found.Confidence[u] = min(found.Confidence[u], 1-found.Confidence[u])
 		}
 	}
-	if d.K == 0 {
+	switch {
+	case d.Unchanged:
+	case d.K == 0:
 		improve.Connect(d.team, d.level, &found.Partition, doubt)
-	} else {
+	default:
 		improve.Attach(d.team, d.level, found.Partition, doubt)
 	}
 	if found.Confidence == nil {
 		found.Confidence, found.Converged = d.stability(c, found.Partition), true
+		if c.shown > 0 {
+			// A node could as well be in any part of its true community.
+			for u := range found.Confidence {
+				found.Confidence[u] *= float32(c.shown) / float32(c.K)
+			}
+		}
 	}
 	return found
 }
@@ -125,7 +133,10 @@ func (d *detector) isDense() bool {
 func (d *detector) softBeliefs(c candidate) belief.Posterior {
 	d.spectrum = nil // the beliefs need its memory
 	want := d.beliefRequest()
-	if c.shown > 0 && c.K <= kernel.MaxWidth {
+	if c.shown > 0 && c.K > kernel.MaxWidth {
+		return guess(c.Partition)
+	}
+	if c.shown > 0 {
 		return d.symmetricBeliefs(c.Partition, want.Sweeps)
 	}
 	want.Faint = true

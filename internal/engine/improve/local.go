@@ -38,6 +38,9 @@ type localMover struct {
 	replicas []replica
 }
 
+// mostSpans bounds a batch, and so the workers: each replays every move, and more would add only memory.
+const mostSpans = 16
+
 type move struct{ node, from, to int32 }
 
 type replica struct {
@@ -71,7 +74,7 @@ func newLocalMover(team *parallel.Team, l *level.Level, o objective.Potts, p lev
 	}
 
 	// Nodes of one batch decide from stale labels, so a sweep has many batches.
-	const leastBatches, leastWork, mostWork, mostSpans = 24, 1 << 11, 1 << 15, 16
+	const leastBatches, leastWork, mostWork = 24, 1 << 11, 1 << 15
 	batchWork := (l.Entries() + 4*l.Len()) / leastBatches
 	m.batch = 1
 	if batchWork >= 2*leastWork {

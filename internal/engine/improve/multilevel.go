@@ -1,6 +1,9 @@
 package improve
 
 import (
+	"runtime"
+	"slices"
+
 	"github.com/eigencut/eigencut/internal/engine/level"
 	"github.com/eigencut/eigencut/internal/engine/objective"
 	"github.com/eigencut/eigencut/internal/engine/parallel"
@@ -39,6 +42,12 @@ func (m Multilevel) Coarsen(h Hierarchy) Hierarchy {
 		if groups.K == l.Len() {
 			return h
 		}
+		if last := len(h.Groups); h.isTooLarge() {
+			// The next level takes this one's place.
+			groups = h.Groups[last-1].Projected(m.Team, groups)
+			h = Hierarchy{slices.Clone(h.Levels[:last]), slices.Clone(h.Groups[:last-1])}
+			l = h.Levels[last-1]
+		}
 		h.Levels, h.Groups = append(h.Levels, l.Contract(m.Team, groups)), append(h.Groups, groups)
 	}
 }
@@ -52,6 +61,24 @@ func (m Multilevel) Uncoarsen(h Hierarchy) level.Partition {
 		m.Refine(h.Levels[i], &p, nil, 0)
 	}
 	return p
+}
+
+// isTooLarge reports whether the contractions, with another as large as the last, could take more memory than two
+// of the graph's own size. Those of a graph with little structure hardly shrink.
+func (h Hierarchy) isTooLarge() bool {
+	// A new contraction is held twice while its parts are joined.
+	entries := 2 * h.Levels[len(h.Levels)-1].Entries()
+	for _, l := range h.Levels[1:] {
+		entries += l.Entries()
+	}
+	return len(h.Levels) > 1 && entries > max(2*h.Levels[0].Entries(), 1<<18)
+}
+
+// MultilevelBytes is the most memory that a Multilevel needs.
+func MultilevelBytes(nodes int, entries int64) int64 {
+	// An entry of a contraction takes 8 bytes, and isTooLarge allows two for each of the graph's.
+	const entryBytes, nodeBytes, replicaBytes = 17, 20, 16
+	return entryBytes*entries + int64(nodes)*(nodeBytes+replicaBytes*int64(min(runtime.GOMAXPROCS(0), mostSpans)))
 }
 
 // Slice returns the levels from lo up to hi, as far as there are any.
