@@ -26,8 +26,8 @@ type feature struct {
 }
 
 func features() []feature {
-	all := slices.Concat(methodFeatures(), fileFeatures(), inputFeatures(), outputFeatures(), queryFeatures(), karateFeatures())
-	touchTheStore := []string{"method/regularized", "file/cluster", "input/csv", "output/labels-csv", "query/look-up", "karate/cluster", "karate/job"}
+	all := slices.Concat(methodFeatures(), fileFeatures(), inputFeatures(), outputFeatures(), queryFeatures(), localFeatures(), seriesFeatures(), karateFeatures())
+	touchTheStore := []string{"method/regularized", "file/cluster", "input/csv", "output/labels-csv", "query/look-up", "query/around", "series/update", "karate/cluster", "karate/job"}
 	for _, f := range all {
 		if slices.Contains(touchTheStore, f.name) {
 			all = append(all, feature{"durable/" + f.name, f.measure, true})
@@ -49,6 +49,10 @@ func methodFeatures() []feature {
 	return []feature{
 		job("regularized", givenK),
 		job("choose-k", ""),
+		job("levels", "levels=true"),
+		job("max-size", "max_size=50"),
+		job("levels-max-size", "levels=true&max_size=50"),
+		job("overlap", givenK+"&overlap=true"),
 		job("no-refine", givenK+"&refine=false"),
 		job("random-walk", givenK+"&matrix=random-walk"),
 		job("adjacency", givenK+"&matrix=adjacency"),

@@ -25,6 +25,8 @@ func build(ctx context.Context, dir, tags string) (binary string, err error) {
 
 // A server is a running process of the service.
 type server struct {
+	contentType string // of the next requests, if they need one
+
 	ctx    context.Context
 	cmd    *exec.Cmd
 	url    string
@@ -87,6 +89,9 @@ func (s *server) call(method, path string, body io.Reader, into *answer) (int64,
 	request, err := http.NewRequestWithContext(s.ctx, method, s.url+path, body)
 	if err != nil {
 		return 0, err
+	}
+	if s.contentType != "" {
+		request.Header.Set("Content-Type", s.contentType)
 	}
 	if file, ok := body.(*os.File); ok {
 		info, err := file.Stat()

@@ -20,60 +20,62 @@ type Change struct {
 	Split, Merged bool
 }
 
-// Compare returns a Change for each number in use in either result, ascending. It also counts
-// the nodes that have a community in both.
-func (p *Previous) Compare(team *parallel.Team, labels []int32) (changes []Change, compared int) {
-	earlier, later, compared := p.lineages(team, labels)
-	for number := range earlier {
-		changes = append(changes, Change{Number: number})
-	}
-	for number := range later {
-		if _, listed := earlier[number]; !listed {
-			changes = append(changes, Change{Number: number})
-		}
-	}
-	slices.SortFunc(changes, func(a, b Change) int { return cmp.Compare(a.Number, b.Number) })
-	pieces, parts := map[int32]int32{}, map[int32]int32{}
-	for i := range changes {
-		c := &changes[i]
-		was, is := earlier[c.Number], later[c.Number]
-		c.Size, c.EarlierSize, c.Stayed = is.size, p.Sizes[c.Number], is.stayed
-		c.From, c.Into = is.majority(), was.majority()
-		pieces[c.From]++
-		parts[c.Into]++
-	}
-	for i := range changes {
-		c := &changes[i]
-		c.Split, c.Merged = pieces[c.Number] > 1, parts[c.Number] > 1
-	}
-	return changes, compared
+// Compare returns a Change for each number in use in either result, ascending. The labels go by node.
+func (p *Previous) Compare(team *parallel.Team, labels []int32) []Change {
+	changes, _ := p.compare(slices.Collect(score.Overlaps(team, p.Labels, labels)))
+	return changes
 }
 
-// lineages finds, by number, the largest overlap of each earlier and each later community.
-func (p *Previous) lineages(team *parallel.Team, labels []int32) (earlier, later map[int32]lineage, compared int) {
-	earlier, later = make(map[int32]lineage, len(p.Sizes)), map[int32]lineage{}
-	for number := range p.Sizes {
-		earlier[number] = lineage{}
-	}
-	meet := func(all map[int32]lineage, number, partner, shared int32) {
-		if number < 0 {
-			return
+// Summarize is Compare in the short form that a job shows.
+func (p *Previous) Summarize(team *parallel.Team, labels []int32) *Changes {
+	return summarize(p.compare(slices.Collect(score.Overlaps(team, p.Labels, labels))))
+}
+
+// compare also counts the nodes that have a community in both results.
+func (p *Previous) compare(overlaps []score.Overlap) (changes []Change, compared int) {
+	places := make(map[int32]int32, len(p.Sizes))
+	var earlier, later []lineage // beside changes
+	placeOf := func(number int32) int32 {
+		place, known := places[number]
+		if !known {
+			place = int32(len(changes))
+			places[number] = place
+			changes, earlier, later = append(changes, Change{Number: number}), append(earlier, lineage{}), append(later, lineage{})
 		}
-		each := all[number]
-		each.meet(partner, shared)
-		if partner == number {
-			each.stayed = shared
-		}
-		all[number] = each
+		return place
 	}
-	for overlap := range score.Overlaps(team, p.Labels, labels) {
-		meet(earlier, overlap.A, overlap.B, overlap.Nodes)
-		meet(later, overlap.B, overlap.A, overlap.Nodes)
+	for number, size := range p.Sizes {
+		place := placeOf(number)
+		changes[place].EarlierSize = size
+	}
+	for _, overlap := range overlaps {
+		was, is := placeOf(overlap.A), placeOf(overlap.B)
+		earlier[was].meet(overlap.B, overlap.Nodes)
+		later[is].meet(overlap.A, overlap.Nodes)
+		if was == is {
+			changes[is].Stayed = overlap.Nodes
+		}
 		if overlap.A >= 0 && overlap.B >= 0 {
 			compared += int(overlap.Nodes)
 		}
 	}
-	return earlier, later, compared
+	pieces, parts := make([]int32, len(changes)), make([]int32, len(changes))
+	for i := range changes {
+		c := &changes[i]
+		c.Size, c.From, c.Into = later[i].size, later[i].majority(), earlier[i].majority()
+		if c.Number >= 0 && c.From >= 0 {
+			pieces[places[c.From]]++
+		}
+		if c.Number >= 0 && c.Into >= 0 {
+			parts[places[c.Into]]++
+		}
+	}
+	for i := range changes {
+		changes[i].Split, changes[i].Merged = pieces[i] > 1, parts[i] > 1
+	}
+	changes = slices.DeleteFunc(changes, func(c Change) bool { return c.Number < 0 })
+	slices.SortFunc(changes, func(a, b Change) int { return cmp.Compare(a.Number, b.Number) })
+	return changes, compared
 }
 
 // majority is the partner if it shares over half of the nodes, and otherwise -1.
@@ -84,9 +86,7 @@ func (l lineage) majority() int32 {
 	return -1
 }
 
-// Summarize is Compare in the short form that a job shows.
-func (p *Previous) Summarize(team *parallel.Team, labels []int32) *Changes {
-	all, compared := p.Compare(team, labels)
+func summarize(all []Change, compared int) *Changes {
 	s := &Changes{Compared: compared, Moved: compared, Split: []Division{}, Merged: []Merger{}}
 	var kept, born, gone []int32
 	var pieces, parts []kinship

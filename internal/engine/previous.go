@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/eigencut/eigencut/internal/engine/parallel"
@@ -48,7 +47,6 @@ type Merger struct {
 // A lineage is a community's largest overlap with the other result.
 type lineage struct {
 	size, partner, shared int32
-	stayed                int32 // its overlap with the community of its own number
 }
 
 // meet prefers the lower partner in a tie.
@@ -61,13 +59,11 @@ func (l *lineage) meet(partner, shared int32) {
 
 // continueNumbers numbers the k communities of labels, which go by node. A community continues an earlier
 // one if each is the other's largest overlap, and that is at least a third of the smaller of the two.
+// The changes are nil unless the earlier sizes are known.
 func (p *Previous) continueNumbers(team *parallel.Team, labels []int32, k int) (numbers []int32, changes *Changes, next int32) {
+	overlaps := slices.Collect(score.Overlaps(team, p.Labels, labels))
 	earlier, later := make(map[int32]lineage, len(p.Sizes)), make([]lineage, k)
-	for number := range p.Sizes {
-		earlier[number] = lineage{}
-	}
-	changes, next = &Changes{}, p.NextNumber
-	for overlap := range score.Overlaps(team, p.Labels, labels) {
+	for _, overlap := range overlaps {
 		if overlap.A >= 0 {
 			old := earlier[overlap.A]
 			old.meet(overlap.B, overlap.Nodes)
@@ -76,44 +72,27 @@ func (p *Previous) continueNumbers(team *parallel.Team, labels []int32, k int) (
 		if overlap.B >= 0 {
 			later[overlap.B].meet(overlap.A, overlap.Nodes)
 		}
-		if overlap.A >= 0 && overlap.B >= 0 {
-			changes.Compared += int(overlap.Nodes)
-		}
 	}
-
-	changes.Moved = changes.Compared
-	numbers = make([]int32, k)
-	var kept, born, gone []int32
-	var pieces, parts []kinship
+	numbers, next = make([]int32, k), p.NextNumber
 	for c, now := range later {
 		old := earlier[now.partner]
 		if now.shared > 0 && int(old.partner) == c && now.shared > (min(now.size, max(old.size, p.Sizes[now.partner]))-1)/3 {
-			numbers[c], kept = now.partner, append(kept, now.partner)
-			changes.Moved -= int(now.shared)
+			numbers[c] = now.partner
 		} else {
-			numbers[c], born = next, append(born, next)
+			numbers[c] = next
 			next++
-		}
-		if now.shared > now.size/2 {
-			pieces = append(pieces, kinship{now.partner, numbers[c]})
 		}
 	}
 	team.Check()
-	for _, number := range slices.Sorted(maps.Keys(earlier)) {
-		old := earlier[number]
-		if old.shared == 0 || numbers[old.partner] != number {
-			gone = append(gone, number)
-		}
-		if old.shared > old.size/2 {
-			parts = append(parts, kinship{numbers[old.partner], number})
+	if p.Sizes == nil {
+		return numbers, nil, next
+	}
+	for i, overlap := range overlaps {
+		if overlap.B >= 0 {
+			overlaps[i].B = numbers[overlap.B]
 		}
 	}
-	slices.Sort(kept)
-	changes.Kept, changes.Born, changes.Gone = changes.list(kept, MaxListed), changes.list(born, MaxListed), changes.list(gone, MaxListed)
-	changes.Split, changes.Merged = []Division{}, []Merger{}
-	changes.families(pieces, func(from int32, into []int32) { changes.Split = append(changes.Split, Division{from, into}) })
-	changes.families(parts, func(into int32, from []int32) { changes.Merged = append(changes.Merged, Merger{from, into}) })
-	return numbers, changes, next
+	return numbers, summarize(p.compare(overlaps)), next
 }
 
 func (c *Changes) list(numbers []int32, room int) []int32 {

@@ -84,7 +84,7 @@ func (c *Clustering) Changes(ctx context.Context, statuses []string) (rows table
 	}
 	var changes []engine.Change
 	err = parallel.Run(ctx, func(team *parallel.Team) error {
-		changes, _ = earlier.asPrevious().Compare(team, now.Labels)
+		changes = earlier.asPrevious().Compare(team, now.Labels)
 		return nil
 	})
 	if statuses != nil {

@@ -2,6 +2,9 @@
 //
 // It ranks nodes by approximate personalised PageRank and sweeps that order for the set of least conductance
 // (Andersen, Chung and Lang, "Local graph partitioning using PageRank vectors", 2006). Single moves then improve the set.
+//
+// A connected set has a spanning tree's edges inside for nothing, so a ring of ten loses conductance to any large tree of
+// sparse nodes. The search therefore counts one average edge of each added node as cut.
 package around
 
 import (
@@ -42,8 +45,12 @@ func Find(ctx context.Context, q Question) (Community, error) {
 		return Community{}, err
 	}
 	s := newSubset(q, ranked[:min(len(ranked), shortlist*q.MaxSize)])
-	s.sweep()
-	s.improve(ctx)
+	s.search(ctx)
+	if s.cost(s.cut+s.charges, s.volume) >= 1-rounding { // nothing nearby is denser than a tree
+		clear(s.charge)
+		s.search(ctx)
+	}
+	s.absorb()
 	s.connect()
 	found := Community{Volume: s.volume, CutWeight: max(s.cut, 0)}
 	if found.CutWeight > 0 {
