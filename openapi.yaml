@@ -671,6 +671,45 @@ paths:
               schema: {$ref: "#/components/schemas/Surrounding"}
         default: {$ref: "#/components/responses/Refusal"}
 
+  /v1/graphs/{id}/projection:
+    parameters:
+      - $ref: "#/components/parameters/GraphID"
+    get:
+      operationId: getProjection
+      tags: [graphs]
+      summary: Get two coordinates for each vector
+      description: |
+        For a graph that was made from vectors. The coordinates are the two leading principal components of the chosen
+        points, or the columns themselves if there are at most two. Under `cosine` the points have length 1.
+      parameters:
+        - name: job
+          in: query
+          description: With `community`, only the members of that community of this job.
+          schema: {type: string}
+        - name: community
+          in: query
+          schema: {type: integer, minimum: -1}
+        - $ref: "#/components/parameters/LevelOption"
+        - $ref: "#/components/parameters/NodeSample"
+        - $ref: "#/components/parameters/FormatOption"
+        - $ref: "#/components/parameters/EscapeOption"
+      responses:
+        "200":
+          description: One row a node. CSV has the header `node,x1,x2`.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Projection"}
+            application/x-ndjson:
+              schema: {type: string}
+            text/csv:
+              schema: {type: string}
+            application/vnd.apache.parquet:
+              schema: {type: string, format: binary}
+            application/vnd.apache.arrow.file:
+              schema: {type: string, format: binary}
+        "304": {$ref: "#/components/responses/Unchanged"}
+        default: {$ref: "#/components/responses/Refusal"}
+
   /v1/graphs/{id}/truth:
     parameters:
       - $ref: "#/components/parameters/GraphID"
@@ -1665,6 +1704,11 @@ components:
       properties:
         node: {type: string}
         coordinates: {type: array, items: {type: number, format: float}}
+    Projection:
+      type: object
+      required: [points]
+      properties:
+        points: {type: array, items: {$ref: "#/components/schemas/Point"}}
     PointList:
       type: object
       required: [job, dimensions, embedding]

@@ -38,6 +38,10 @@ func TestEveryRouteWithNoTokenAWrongOneAndAnotherTenants(t *testing.T) {
 			lines = append(lines, strings.Replace(route, "{id}", "@series", 1))
 		}
 		for _, line := range lines {
+			if strings.HasSuffix(line, "/projection") {
+				points, _ := red.store(`{"vectors": [[1], [2]]}`)
+				line = strings.Replace(line, graph, points, 1)
+			}
 			if strings.HasSuffix(line, "/explain") || strings.HasSuffix(line, "/around") {
 				line += "?node=0"
 			}

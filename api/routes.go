@@ -63,6 +63,7 @@ var operations = []operation{
 	{remove, "/v1/graphs/{id}", (*call).deleteGraph, noOptions},
 	{get, "/v1/graphs/{id}/edges", (*call).edges, options.Edges},
 	{get, "/v1/graphs/{id}/around", (*call).around, options.Around},
+	{get, "/v1/graphs/{id}/projection", (*call).projection, options.Projection},
 	{get, "/v1/graphs/{id}/truth", (*call).truth, options.Truth},
 	{get, "/v1/graphs/{id}/estimate", (*call).estimate, options.Estimate},
 	{post, "/v1/models/analyze", (*call).analyze, options.Analyze},

@@ -79,3 +79,24 @@ func TestCloudsAreNotCutIntoPatches(t *testing.T) {
 		same(t, "groups with previous", s.get(again+"/labels").labels().groups(), s.get(location+"/labels").labels().groups())
 	}
 }
+
+func TestProjection(t *testing.T) {
+	type pointList struct {
+		Points []struct {
+			Node        string
+			Coordinates []float64
+		}
+	}
+	s := newSite(t)
+	graph, request := s.store(`{"vectors": [[9, 9], [0, 0], [9, 8], [0, 1], [8, 9], [1, 0], [1, 1]], "ids": ["a", "b", "c", "d", "e", "f", "g"], "neighbors": 2}`)
+	job := s.job(s.run("k=2", request)).ID
+	points := func(query string) pointList {
+		return decode[pointList](s.get(graph + "/projection" + query).is(http.StatusOK))
+	}
+	same(t, "the smaller community", fmt.Sprint(points("?community=1&job="+job).Points), "[{a [9 9]} {c [9 8]} {e [8 9]}]")
+	same(t, "all points", len(points("").Points), 7)
+	same(t, "sampled points", len(points("?sample=3").Points), 3)
+	s.get(graph+"/projection?community=1").refuses(http.StatusBadRequest, "invalid_option", "job")
+	edges, _ := s.store(cliques)
+	s.get(edges+"/projection").refuses(http.StatusUnprocessableEntity, "unfit", "vectors")
+}

@@ -32,6 +32,7 @@ const (
 	Explain
 	Around
 	Edges
+	Projection
 	Truth
 	Score
 	Assign

@@ -17,7 +17,7 @@ const (
 	running    = clustering | Estimate
 	reading    = clustering | StoreGraph
 	nodeRows   = Nodes | LookUp
-	rows       = Cluster | Command | nodeRows | Communities | Changes | Edges | Truth
+	rows       = Cluster | Command | nodeRows | Communities | Changes | Edges | Projection | Truth
 	paged      = ListJobs | ListGraphs | Nodes | Communities | Changes
 )
 
@@ -105,7 +105,7 @@ var otherOptions = []Option{
 
 	repeated("node", Nodes|Explain|Around|Edges, "Only these nodes, in this order.",
 		anyText, func(v *Values) *[]string { return &v.Filter.Nodes }),
-	optional("community", nodeRows|Edges, "Only the nodes of this community.",
+	optional("community", nodeRows|Edges|Projection, "Only the nodes of this community.",
 		whole[int32](-1, math.MaxInt32), func(v *Values) **int32 { return &v.Filter.Community }),
 	optional("min_confidence", nodeRows, "Only nodes with at least this confidence.",
 		number(1), func(v *Values) **float64 { return &v.Filter.MinConfidence }),
@@ -113,9 +113,9 @@ var otherOptions = []Option{
 		filled, func(v *Values) *string { return &v.Filter.Search }),
 	plain("moved", Nodes, "Only nodes that have another community than in the previous run.",
 		boolean, func(v *Values) *bool { return &v.Filter.Moved }),
-	plain("sample", Nodes|Edges, "Only this many rows, drawn uniformly.",
+	plain("sample", Nodes|Edges|Projection, "Only this many rows, drawn uniformly.",
 		whole[int](1, maxSample), func(v *Values) *int { return &v.Filter.Sample }),
-	optional("level", nodeRows|Communities|Changes|Explain|Edges|Score, "The level of the hierarchy whose communities are meant, from 0.",
+	optional("level", nodeRows|Communities|Changes|Explain|Edges|Projection|Score, "The level of the hierarchy whose communities are meant, from 0.",
 		whole[int](0, math.MaxInt32), func(v *Values) **int { return &v.Level }),
 	repeated("community", Communities, "Only these communities.",
 		whole[int32](0, math.MaxInt32), func(v *Values) *[]int32 { return &v.Communities.Numbers }),
@@ -127,7 +127,7 @@ var otherOptions = []Option{
 		oneOf(result.SortOrders()...), func(v *Values) *string { return &v.Communities.Sort }),
 	repeated("status", Changes, "Only communities with one of these statuses.",
 		oneOf(result.Statuses...), func(v *Values) *[]string { return &v.Statuses }),
-	plain("job", Edges|Score, "The job whose communities are meant.",
+	plain("job", Edges|Projection|Score, "The job whose communities are meant.",
 		filled, func(v *Values) *string { return &v.Job }),
 	plain("max_nodes", Edges, "Only the edges among this many members, the nearest to node.",
 		whole[int](1, math.MaxInt32), func(v *Values) *int { return &v.MaxNodes }),
