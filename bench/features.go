@@ -26,7 +26,7 @@ type feature struct {
 }
 
 func features() []feature {
-	all := slices.Concat(methodFeatures(), fileFeatures(), inputFeatures(), outputFeatures(), queryFeatures(), localFeatures(), seriesFeatures(), karateFeatures())
+	all := slices.Concat(methodFeatures(), fileFeatures(), inputFeatures(), outputFeatures(), queryFeatures(), localFeatures(), seriesFeatures(), vectorFeatures(), karateFeatures())
 	touchTheStore := []string{"method/regularized", "file/cluster", "input/csv", "output/labels-csv", "query/look-up", "query/around", "series/update", "karate/cluster", "karate/job"}
 	for _, f := range all {
 		if slices.Contains(touchTheStore, f.name) {

@@ -136,12 +136,21 @@ func (q Question) rank(ctx context.Context) ([]int32, error) {
 // best orders the visits that may be candidates.
 func (q Question) best(visits []visit) []int32 {
 	byRank := func(a, b visit) int { return cmp.Or(cmp.Compare(b.rank, a.rank), cmp.Compare(a.row, b.row)) }
-	for i := range visits {
-		v := &visits[i]
+	// Most visits fall short of the worst candidate so far, and are never sorted.
+	count, least := shortlist*q.MaxSize, 0.0
+	kept := visits[:0]
+	for _, v := range visits {
 		v.rank = (v.rank + restart*v.residual) / q.degree(v.row)
+		if v.rank >= least {
+			kept = append(kept, v)
+		}
+		if len(kept) == 2*count {
+			slices.SortFunc(kept, byRank)
+			kept, least = kept[:count], kept[count-1].rank
+		}
 	}
-	slices.SortFunc(visits, byRank)
-	visits = visits[:min(len(visits), shortlist*q.MaxSize)]
+	slices.SortFunc(kept, byRank)
+	visits = kept[:min(len(kept), count)]
 	if q.Graph.Weights != nil {
 		// Only now, since adding up the weights of every row that was reached would cost more than the walk.
 		for i := range visits {
