@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds release archives, and their checksums, in dist/ or $DIST.
+# Builds release archives, Python wheels and their checksums, in dist/ or $DIST. python3 must have hatchling.
 #   deploy/release.sh v0.1.0 [os/arch ...]
 set -euo pipefail
 
@@ -13,7 +13,7 @@ dist=$(cd "$DIST" && pwd)
 stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 
-archives=()
+files=()
 for target; do
 	export GOOS=${target%/*} GOARCH=${target#*/} CGO_ENABLED=0
 	name=eigencut_${version}_${GOOS}_${GOARCH}
@@ -28,7 +28,8 @@ for target; do
 		archive=$name.tar.gz
 		tar -czf "$dist/$archive" -C "$stage" "$name"
 	fi
-	archives+=("$archive")
-	echo "$dist/$archive"
+	wheel=$(cd clients/python && EIGENCUT_VERSION=$version python3 -m hatchling build --target wheel --directory "$dist")
+	files+=("$archive" "${wheel##*/}")
+	printf '%s\n' "$dist/$archive" "$dist/${wheel##*/}"
 done
-(cd "$dist" && shasum -a 256 "${archives[@]}" >SHA256SUMS)
+(cd "$dist" && shasum -a 256 "${files[@]}" >SHA256SUMS)

@@ -107,6 +107,21 @@ func TestPartsOfADataSet(t *testing.T) {
 	}
 }
 
+func TestASeriesInAFile(t *testing.T) {
+	s := newShell(t)
+	url := s.serve("serve")
+	s.write("start.csv", "node,community\nann,7\nbob,7\ncat,7\n'=dan,7\nwes,3\nxia,3\nyan,3\nzoe,3\n")
+	for _, format := range []string{"csv", "json", "ndjson", "parquet"} {
+		labels := "labels." + format
+		s.output("cluster edges.csv -k 2 --previous=start.csv -o " + labels)
+		s.output("cluster edges.csv -k 2 --previous=" + labels + " -o " + labels)
+		got := s.output("cluster edges.csv -k 2 --changes-to=changes.csv --previous=" + labels + " --server=" + url)
+		if !strings.Contains(got, "\n'=dan,7,") || strings.Count(s.read("changes.csv"), "unchanged") != 2 {
+			t.Errorf("after %s, the labels are %s and the changes %s", labels, got, s.read("changes.csv"))
+		}
+	}
+}
+
 func TestASeriesOnAServer(t *testing.T) {
 	s := newShell(t)
 	url := s.serve("serve")

@@ -19,6 +19,7 @@ const standardStream = "-"
 // sideTables are a job's tables beside its labels, by the last word of their routes. Each has a flag --NAME_to.
 var sideTables = []struct{ name, help string }{
 	{"communities", "Also write a table of the communities to this `FILE`."},
+	{"changes", "With --previous, also write what became of each community to this `FILE`."},
 	{"embedding", "Also write the spectral coordinates to this `FILE`. It implies --embedding."},
 }
 
@@ -128,6 +129,9 @@ func (a *arguments) addOption(flags *pflag.FlagSet, option options.Option) {
 }
 
 func (a *arguments) check() error {
+	if a.sideOutputs["changes"] != "" && a.values.Previous == "" {
+		return errors.New("--changes-to compares with an earlier run: give its labels as --previous")
+	}
 	if a.server == "" {
 		if a.keepsJob() {
 			return errors.New("--name keeps a job on a server, so it needs --server: without one, give the last run's labels as --previous")

@@ -49,7 +49,7 @@ class Client:
     def __init__(self, url: str, token: str | None = None, *, retries: int = 10, timeout: float = 300) -> None:
         self._connection = Connection(url, token or os.environ.get("EIGENCUT_TOKEN"), retries, timeout)
 
-    def __enter__(self) -> "Client":
+    def __enter__(self) -> "Client":  # noqa: PYI034  # typing.Self needs Python 3.11
         return self
 
     def __exit__(self, *exception: object) -> None:

@@ -46,7 +46,12 @@ def run(upload: Upload, previous: Path | None, folder: Path) -> tuple[pa.Table, 
     flags = {"report": report, "output": labels, "quiet": "true", **upload.options}
     if previous is not None:
         flags["previous"] = previous
-    command = [find_program(), "cluster", *(f"--{name}={value}" for name, value in flags.items()), *upload.files]
+    command = [
+        find_program(),
+        "cluster",
+        *(f"--{name}={value}" for name, value in flags.items()),
+        *map(str, upload.files),
+    ]
     process = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
     if not report.exists():
         detail = f"eigencut ended with status {process.returncode}. {process.stderr.decode(errors='replace')}"
