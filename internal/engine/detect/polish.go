@@ -26,10 +26,12 @@ func (d *detector) polish(c candidate) belief.Posterior {
 	d.Progress(Polishing, 0)
 	var found belief.Posterior
 	switch {
-	case d.Unchanged && (c.regime == Faint || c.regime == Planted):
+	case d.Unchanged && c.shown == 0 && (c.regime == Faint || c.regime == Planted):
 		want := d.beliefRequest()
 		want.Faint, want.Incumbent, want.Fixed = c.regime == Faint, c.Labels, true
 		return belief.Propagate(d.team, d.level, c.Partition, want)
+	case d.Unchanged && c.regime == Faint:
+		return guess(c.Partition)
 	case c.regime == Faint:
 		return d.softBeliefs(c)
 	case c.regime == Noise:

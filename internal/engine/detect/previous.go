@@ -17,6 +17,11 @@ func (d *detector) fromPrevious() candidate {
 	}
 	d.starts = append(d.starts, "previous")
 	d.level.Spread(&start)
+	if d.Unchanged {
+		// The search serves only to tell the regime, on which confidence and the notes depend.
+		cold := d.cold(d.K)
+		return candidate{Partition: start, regime: cold.regime, rule: ByPrevious, objective: cold.objective, shown: cold.shown}
+	}
 	if d.K > 0 {
 		d.mergeTo(&start, d.K, 2)
 	}
@@ -25,26 +30,24 @@ func (d *detector) fromPrevious() candidate {
 		return d.noise(ByPrevious)
 	}
 	// Labels that explain next to nothing are those of another graph.
-	if !d.Unchanged && objective.LogLikelihood(warm.groups) < tuning.LeastContrast*objective.Cost(warm.groups) {
+	if objective.LogLikelihood(warm.groups) < tuning.LeastContrast*objective.Cost(warm.groups) {
 		return d.cold(d.K)
 	}
 	warm.objective = d.lowered(warm.groups)
 	isBlockModel := d.Resolution == 0 && d.clustering.Observed < tuning.TreeLikeClustering && isEven(warm.groups)
 	pays := objective.Saving(warm.groups) > 0
-	if isBlockModel && pays && (d.Unchanged || d.K > 0 || !d.lacksCommunities(start)) {
+	if isBlockModel && pays && (d.K > 0 || !d.lacksCommunities(start)) {
 		warm.regime = Planted
 		return warm
 	}
 	steady := d.steady(warm.objective)
-	switch {
-	case d.Unchanged:
-	case d.K > 0:
+	if d.K > 0 {
 		steady.Refine(&warm.Partition, d.K)
-	default:
+	} else {
 		warm.Partition = steady.Moves()
 	}
 	// Only a cold search tells faint communities from noise, and finds a new one inside an old one.
-	if isBlockModel || !d.Unchanged && steady.NeedsRival(warm.Partition) {
+	if isBlockModel || steady.NeedsRival(warm.Partition) {
 		return d.reconcile(warm, start, d.cold(d.K))
 	}
 	return warm
@@ -57,8 +60,6 @@ func (d *detector) reconcile(warm candidate, start level.Partition, cold candida
 	case isWeak && cold.K == start.K:
 		// Greedy moves have only fitted the noise.
 		warm.Partition, warm.regime, warm.shown = start, cold.regime, cold.shown
-		return warm
-	case d.Unchanged:
 		return warm
 	case cold.regime == Faint && d.modularityOf(start) > d.modularityOf(cold.Partition):
 		// A graph at the edge of the faint regime would otherwise cross it back and forth.

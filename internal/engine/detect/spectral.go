@@ -73,10 +73,8 @@ func (d *detector) readSpectrum(spectrum *survey.Spectrum, k int) (found candida
 		found = d.countBySignals(spectrum)
 	case k <= tuning.FewCommunities && spectrum.Shows(k):
 		found = d.leading(spectrum, k)
-	case k > tuning.FewCommunities && spectrum.Signals > 0 && tuning.SpareGroups*k <= kernel.MaxScores:
-		if found = d.leading(spectrum, k); spectrum.Signals < tuning.FewCommunities-1 && !spectrum.IsFaint(k) {
-			return found, false
-		}
+	case k > tuning.FewCommunities && showsMany(spectrum) && tuning.SpareGroups*k <= kernel.MaxScores:
+		found = d.leading(spectrum, k)
 	default:
 		return found, false
 	}
@@ -84,7 +82,7 @@ func (d *detector) readSpectrum(spectrum *survey.Spectrum, k int) (found candida
 		return found, false
 	}
 	if found.regime == Faint {
-		// A mesh has faint signals too, but its cuts pay. Kin among the groups tell of neither.
+		// Labels this doubtful leave excess edges between any groups, so those tell nothing.
 		return found, true
 	}
 	if !isEven(found.groups) {
@@ -92,6 +90,11 @@ func (d *detector) readSpectrum(spectrum *survey.Spectrum, k int) (found candida
 	}
 	// Under a given k, or after merging many groups, no community can have gone unseen.
 	return found, found.rule != BySpectrum || k > 0 || !survey.AnyDivides(d.team, d.level, found.Partition, d.Seed)
+}
+
+// showsMany reports whether the spectrum could be that of many communities. Of faint ones, only some signals show.
+func showsMany(spectrum *survey.Spectrum) bool {
+	return spectrum.Signals >= tuning.FewCommunities-1 || spectrum.Signals >= tuning.FewCommunities/2 && spectrum.IsFaint(2)
 }
 
 // isEven reports whether the block model describes the edges between the groups well enough.

@@ -40,7 +40,7 @@ func (l *Level) Pieces(team *parallel.Team, p Partition) Partition {
 	for done, more := 0, true; more; done += grain {
 		team.For(len(pending), 1, func(_, lane, _ int) {
 			nodes := pending[lane]
-			l.unite(parent, labels, nodes[min(done, len(nodes)):min(done+grain, len(nodes))])
+			l.unite(parent, labels, first, nodes[min(done, len(nodes)):min(done+grain, len(nodes))])
 		})
 		more = false
 		for _, nodes := range pending {
@@ -59,8 +59,9 @@ func (l *Level) Pieces(team *parallel.Team, p Partition) Partition {
 	return pieces
 }
 
-// unite joins the tree of each node to those of its neighbors in its community. The lower root stays one.
-func (l *Level) unite(parent, labels, nodes []int32) {
+// unite joins the tree of each node to those of its neighbors in its community, until it is that of the community's
+// first node, which first names, plus 1. The lower root stays one.
+func (l *Level) unite(parent, labels, first, nodes []int32) {
 	find := func(u int32) int32 {
 		for parent[u] != u {
 			parent[u] = parent[parent[u]]
@@ -69,8 +70,11 @@ func (l *Level) unite(parent, labels, nodes []int32) {
 		return u
 	}
 	for _, u := range nodes {
-		root := find(u)
+		root, main := find(u), first[labels[u]]-1
 		for _, v := range l.Neighbors(int(u)) {
+			if root == main {
+				break
+			}
 			if labels[v] == labels[u] && parent[v] != root {
 				other := find(v)
 				parent[max(root, other)] = min(root, other)
