@@ -50,7 +50,8 @@ func (s *Sheet) Attribute(name []byte) (*Attribute, error) {
 		return known, nil
 	}
 	text := string(name)
-	if option == "" && columns.WeightRank(columns.PlainName(text)) >= s.Least || option != "" && strings.EqualFold(text, option) {
+	usual := columns.WeightRank(columns.PlainName(text)) >= s.Least || text == "0" && s.Least == columns.Measure // pandas' unnamed values
+	if option == "" && usual || option != "" && strings.EqualFold(text, option) {
 		if len(s.candidates) == mostCandidates {
 			return nil, s.b.Fail(input.CodeAmbiguous, "more than %d attributes could be the weight: name one with weight, or send weight=none", mostCandidates)
 		}

@@ -33,6 +33,7 @@ type pair struct {
 	rank           int
 	fit            int  // within a family: the bare words beat "id" beside them, which beats any other word
 	sure           bool // ids would hardly look like these names
+	series         bool // a third follows, as in x1, x2, x3
 }
 
 // findPairs lists the pairs among the plain names, the best first.
@@ -63,7 +64,9 @@ func findPairs(plain []string) (pairs []pair) {
 		short := strings.TrimSuffix(name, "id")
 		for _, marks := range [][2]string{{"1", "2"}, {"a", "b"}, {"level0", "level1"}, {"u", "v"}, {"i", "j"}} {
 			if stem, ok := strings.CutSuffix(short, marks[0]); ok && isStem(stem, marks[0]) {
-				partner(stem+marks[1]+name[len(short):], markedPair(stem))
+				p := markedPair(stem)
+				_, p.series = place[stem+"3"]
+				partner(stem+marks[1]+name[len(short):], p)
 			}
 		}
 	}

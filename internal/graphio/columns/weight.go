@@ -1,6 +1,7 @@
 package columns
 
 import (
+	"bytes"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,8 +24,8 @@ var (
 	sureNames  = []string{"weight", "weights", "edgeweight", "combinedscore"}
 	usualNames = strings.Fields(`value score count cost strength w wt capacity similarity frequency freq amount rating n
 		gewicht poids peso`)
-	measureName = regexp.MustCompile(`(weight|strength|similarity|correlation|affinity|jaccard|cosine|pearson|spearman|tanimoto|` +
-		`^(corr?|sim|r|rho|dice|pmi|npmi))(index|score|coefficient|coef|sim|corr|r)?$`)
+	measureName = regexp.MustCompile(`(weight|strength|similarity|correlation|affinity|jaccard|cosine|pearson|spearman|tanimoto|overlap|` +
+		`^(corr?|(cos|)sim|r|rho|dice|pmi|npmi))(index|score|coefficient|coef|sim|corr|r)?$`)
 	endName = regexp.MustCompile(`^(node|source|target|from|to|src|dst)(weight|strength)`) // source_weight is a node's
 )
 
@@ -45,7 +46,20 @@ func WeightRank(plain string) Rank {
 
 // Weight returns the column of weights, or -1. It is the one that the option names, or else the only one
 // of the highest rank. Below SureWeight a column counts only if it holds numbers.
-func (t Table) Weight(ends Ends, option string) (int, error) {
+func (t *Table) Weight(ends Ends, option string) (int, error) {
+	return t.weight(ends, option, func(column int) bool {
+		// Digits are enough, so that a weight such as "5 km" is refused and not passed over.
+		cells, sources, numbers := t.Column(column).Cells, t.Column(ends.Source).Cells, 0
+		for row, cell := range cells {
+			if len(sources[row]) > 0 && bytes.ContainsAny(cell, "0123456789") && cell[0]|0x20-'a' >= 26 {
+				numbers++
+			}
+		}
+		return t.Column(column).Kind != Time && 2*numbers >= len(cells)
+	})
+}
+
+func (t *Table) weight(ends Ends, option string, holdsNumbers func(column int) bool) (int, error) {
 	if option == input.NoWeight {
 		return -1, nil
 	}
@@ -60,10 +74,10 @@ func (t Table) Weight(ends Ends, option string) (int, error) {
 	best, found := Measure, []int(nil)
 	for at, name := range plain {
 		rank := WeightRank(name)
-		if at > max(ends.Source, ends.Target) && at == len(plain)-1 && (name == "0" || name == "2" && plain[0] == "0") {
+		if at > max(ends.Source, ends.Target) && at == len(plain)-1 && (name == "0" || name == "2" && slices.Contains(plain, "0") && ends.Source >= 0) {
 			rank = Measure // pandas numbers a column of values that has no name
 		}
-		if at == ends.Source || at == ends.Target || rank < best || rank < SureWeight && t.Kind(at) != Number {
+		if at == ends.Source || at == ends.Target || rank < best || rank < SureWeight && !holdsNumbers(at) {
 			continue
 		}
 		if rank > best {
@@ -89,5 +103,6 @@ func (t Table) Weight(ends Ends, option string) (int, error) {
 
 // NamedWeight is Weight among attributes that hold numbers, and none of which is an end.
 func NamedWeight(names []string, option string) (int, error) {
-	return Table{Names: names, Kind: func(int) Kind { return Number }}.Weight(Ends{Source: -1, Target: -1}, option)
+	t := Table{Names: names}
+	return t.weight(Ends{Source: -1, Target: -1}, option, func(int) bool { return true })
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
-	"strconv"
 
 	"github.com/eigencut/eigencut/internal/graphio/columns"
 	"github.com/eigencut/eigencut/internal/graphio/input"
@@ -14,18 +13,20 @@ import (
 func (p *planner) findColumns(comments []string) (err error) {
 	o := p.options
 	// R's write.table numbers the rows, and has no name above the numbers.
-	if p.rows.width() == len(p.names)+1 && p.rows.ascends(0) && (p.sample.text[p.rows[0].pos] == '"' || p.rows.countsRows()) {
-		p.names = slices.Insert(p.names, 0, "")
-	}
-	names := p.names
-	for column := range p.rows.width() {
-		if p.names == nil {
-			names = append(names, strconv.Itoa(column+1))
+	if p.rows.width() == len(p.names)+1 {
+		first := p.rows.table(nil).Column(0)
+		if first.CountsRows() || first.Rises() && p.sample.text[p.rows[0].pos] == '"' {
+			p.names = slices.Insert(p.names, 0, "")
 		}
 	}
-	p.table, p.width, p.most = p.rows.table(names), len(names), len(names)
+	rows := p.rows
+	if p.unsettled > 0 && len(rows) > 1 {
+		rows = rows[1:] // which may be a header
+	}
+	p.table = rows.table(p.names)
+	p.table.Line, p.width, p.most = p.rows[0].line, len(p.table.Names), len(p.table.Names)
 	if !o.NamesEnds() {
-		if err := p.refuseOtherFormats(); err != nil {
+		if err := p.refuseLookalikes(); err != nil {
 			return err
 		}
 	}
@@ -41,15 +42,9 @@ func (p *planner) findColumns(comments []string) (err error) {
 	return err
 }
 
-// findWeight first makes sure of the ends, since the weights mean nothing in a table of another kind.
 func (p *planner) findWeight(comments []string) (err error) {
 	o := p.options
-	if !o.NamesEnds() {
-		if err := cmp.Or(p.refuseLists(), p.refuseCells(), p.refuseLikelierEnds()); err != nil {
-			return err
-		}
-	}
-	if p.weight, err = (columns.Table{Names: p.table.Names, Kind: p.weightKind}).Weight(p.Ends, o.Weight); err != nil {
+	if p.weight, err = p.table.Weight(p.Ends, o.Weight); err != nil {
 		return err
 	}
 	if p.names != nil {
@@ -66,14 +61,6 @@ func (p *planner) findWeight(comments []string) (err error) {
 		p.b.Note("Only %d of the %d columns were read. Choose others with source, target and weight.", used, p.width)
 	}
 	return err
-}
-
-// weightKind takes any digits for a number, so that a weight such as "5 km" is refused and not passed over.
-func (p *planner) weightKind(column int) columns.Kind {
-	if 2*p.rows.count(func(r *sampleRow) bool { return len(r.at(p.Source)) > 0 && digits(r.at(column)) > 0 }) < len(p.rows) {
-		return columns.Text
-	}
-	return columns.Number
 }
 
 func (p *planner) noteNamedColumns() {
@@ -104,10 +91,11 @@ func (p *planner) judgeThirdColumn() error {
 		return nil
 	}
 	whole := rows.all(func(r *sampleRow) bool { return len(bytes.Trim(r.at(2), "0123456789")) == 0 })
-	switch epochs := rows.areEpochs(2); {
+	third := p.table.Column(2)
+	switch epochs := third.HoldsEpochs(); {
 	case epochs && whole:
 		p.b.Note("Column 3 was taken as a time and not as a weight. If it is one, send weight=3.")
-	case epochs && rows.neverFalls(2), whole && (rows.areDates(2) || rows.isClock(2)):
+	case epochs && third.Rises(), whole && (third.HoldsDates() || third.IsClock()):
 		return input.Ambiguous(rows[0].line, input.OneOf("weight", input.NoWeight, "3"),
 			"column 3, with %s, may be a time or a weight: send weight=none or weight=3", input.Excerpt(rows[0].at(2)))
 	default:

@@ -18,7 +18,10 @@ func (s *sample) settleComments(o input.Options) *sample {
 	ends := columns.Ends{Source: 0, Target: 1}
 	if len(plain) > 0 {
 		at := (&sample{dialect: s.dialect, rows: plain}).namedRow()
-		if found, err := plain[1:].table(texts(plain[max(at, 0)].fields)).Ends(o); err == nil {
+		table := plain[1:].table(texts(plain[max(at, 0)].fields))
+		if !o.NamesEnds() {
+			ends, _ = table.UsualEnds() // the planner refuses a tie
+		} else if found, err := table.Ends(o); err == nil {
 			ends = found
 		}
 		plain = plain[at+1:]

@@ -38,6 +38,9 @@ func cellValue(field []byte, mark decimalMark) (float64, bool) {
 	return mark.parse(field)
 }
 
+// ticks are what people write in a table of incidence. They do not make a table one, since they may be names.
+var ticks = map[string]float64{"x": 1, "yes": 1, "y": 1, "no": 0, "n": 0}
+
 func isCell(field []byte) bool {
 	_, ok := cellValue(field, '.')
 	return ok
@@ -49,11 +52,13 @@ func findGrid(s *sample, o input.Options) *grid {
 		g.rows = g.rows[1:] // a title
 	}
 	top, below := &g.rows[0], g.rows[1:]
-	// A first row that counts the columns is a header, unless the table is square only with it.
-	counts := len(top.fields) > 2 && len(top.at(0)) < 2 && (s.cut || len(g.rows) != len(top.fields) || o.Input == "incidence" || len(top.at(0)) == 0)
-	for i := 2; counts && i < len(top.fields); i++ {
-		counts = top.number(i) == top.number(i-1)+1 && top.number(i) >= 2
+	// A first row of numbers is a header if it has no zeros or repeats, unlike the next, unless the table is square only with it.
+	spare := s.cut || len(g.rows) != len(top.fields) || o.Input == "incidence" || !isNumber(top.at(0))
+	hasZero := func(r *sampleRow) bool {
+		return len(r.fields) < len(top.fields) || slices.ContainsFunc(r.fields[1:], func(field []byte) bool { return len(bytes.Trim(field, "0.")) == 0 })
 	}
+	distinct := len(slices.Compact(slices.Sorted(slices.Values(texts(top.fields))))) == len(top.fields)
+	counts := len(top.fields) > 2 && spare && (top.countsColumns() || distinct && !hasZero(top) && below.most(hasZero))
 	words := len(top.fields) > 1 && slices.ContainsFunc(top.fields[1:], func(field []byte) bool { return !isCell(field) })
 	// Numbers are names too where they recur down the side.
 	mirrored := len(below) > 1 && len(top.at(1)) > 0 && !isNumber(top.at(0)) && bytes.Equal(top.at(1), below[0].at(0)) && bytes.Equal(top.at(2), below[1].at(0))
@@ -69,6 +74,9 @@ func findGrid(s *sample, o input.Options) *grid {
 		}
 	}
 	g.labelled = g.rows.some(func(r *sampleRow) bool { return !isCell(r.at(0)) })
+	if first := g.rows.table(nil).Column(0); len(g.rows) != g.width && len(g.rows) > 3 { // numbers can name the rows too
+		g.labelled = g.labelled || first.CountsRows() || g.header != nil && first.IsWhole() && g.rows.distinct(0)
+	}
 	if g.header != nil {
 		corner := columns.PlainName(string(top.at(0)))
 		namesRows := corner == "" || corner == "index" || strings.HasSuffix(corner, "id") || columns.IsNodeNoun(corner) && digits(top.at(0)) == 0
@@ -103,34 +111,7 @@ func (g *grid) holdsCells() bool {
 	})
 }
 
-// counts reports whether the cells could count ties: they are whole, or many are zero, and none is negative.
-func (g *grid) counts() bool {
-	zeros, fractions := 0, 0
-	for row := range g.rows {
-		for column := range g.width {
-			switch value := g.cell(row, column); {
-			case value < 0:
-				return false
-			case value == 0:
-				zeros++
-			case value != math.Trunc(value):
-				fractions++
-			}
-		}
-	}
-	return fractions == 0 || 10*zeros > len(g.rows)*g.width
-}
-
 func (g *grid) maySquare() bool { return len(g.rows) == g.width || g.cut && len(g.rows) < g.width }
-
-func (g *grid) hollow() bool {
-	for i := range g.rows {
-		if g.cell(i, i) != 0 {
-			return false
-		}
-	}
-	return true
-}
 
 // namesAgree reports whether each row has the name of some column.
 func (g *grid) namesAgree() bool {
@@ -207,11 +188,7 @@ func readGrid(w *input.Window, s *sample, b *build.Builder) error {
 }
 
 func (r *gridReader) notSquare() error {
-	err := r.b.Fail(input.CodeInvalid, "the matrix has %d columns, but not one row for each of them: complete it, or send input=incidence if rows and columns are two kinds of node", r.width)
-	if r.b.Options.Input == "" {
-		return input.WithFixes(err, input.Fix{"input": "incidence"})
-	}
-	return err
+	return r.b.Fail(input.CodeInvalid, "the matrix has %d columns, but not one row for each of them: complete it, or send input=incidence if rows and columns are two kinds of node", r.width)
 }
 
 // makeColumns names the columns by the header, or else from 0. A matrix whose rows have other names takes those.
@@ -276,7 +253,13 @@ func (r *gridReader) addRow(row *sampleRow) error {
 	for i, cell := range cells {
 		weight, ok := cellValue(cell, r.mark)
 		if !ok {
-			return input.WeightError(r.b.Line, cell)
+			weight, ok = ticks[strings.ToLower(string(cell))]
+		}
+		if !r.twoSided && u == r.nodes[i] && !(ok && weight >= 0 && weight <= math.MaxFloat64) {
+			continue // the diagonal holds no edges, and is often NA or a dash
+		}
+		if !ok {
+			return r.b.Fail(input.CodeWeight, "the weight %s is not a number: correct it, or leave the cell empty", input.Excerpt(cell))
 		}
 		if err := r.b.Cell(u, r.nodes[i], weight); err != nil {
 			return err

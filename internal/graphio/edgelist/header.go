@@ -68,12 +68,7 @@ func judgeFirstRow(rows rowList, o input.Options) verdict {
 		return isHeader // pandas and R leave the index unnamed
 	}
 	if isNumber(first.fields[0]) && isNumber(first.fields[1]) {
-		// pandas numbers the columns that have no names.
-		counted := string(first.fields[0]) == "0" && string(first.fields[1]) == "1"
-		if counted && len(below) > 1 && !below.some(func(r *sampleRow) bool { return isNumber(r.at(0)) || isNumber(r.at(1)) }) {
-			return isHeader
-		}
-		return isData
+		return judgeNumbers(first, below)
 	}
 	names := texts(first.fields)
 	plain := columns.PlainNames(names)
@@ -98,7 +93,9 @@ func judgeFirstRow(rows rowList, o input.Options) verdict {
 	switch {
 	case recurring:
 		return isData
-	case below.numeric(0) && !isNumber(first.fields[0]) || below.numeric(1) && !isNumber(first.fields[1]):
+	case below.numeric(0) && !isNumber(first.fields[0]), below.numeric(1) && !isNumber(first.fields[1]):
+		return isHeader
+	case digits(first.at(0)) == 0 && below.all(func(r *sampleRow) bool { return columns.IsTime(r.at(0)) }):
 		return isHeader
 	case sharesPattern(first, below, stem):
 		return isData
@@ -108,6 +105,23 @@ func judgeFirstRow(rows rowList, o input.Options) verdict {
 		return isData
 	}
 	return dataIfIDsRecur
+}
+
+// judgeNumbers tells an edge from 0, 1, 2 and so on, as pandas numbers the columns that have no names.
+func judgeNumbers(first *sampleRow, below rowList) verdict {
+	if string(first.at(0)) != "0" || string(first.at(1)) != "1" || !first.countsColumns() || len(below) < 2 {
+		return isData
+	}
+	words := !below.some(func(r *sampleRow) bool { return isNumber(r.at(0)) || isNumber(r.at(1)) })
+	pointed := below.all(func(r *sampleRow) bool { return bytes.IndexByte(r.at(len(first.fields)-1), '.') >= 0 })
+	long := len(below) >= titleRows
+	switch {
+	case words || long && (pointed || len(first.fields) > 3):
+		return isHeader
+	case long && !recurs(first, below):
+		return dataIfIDsRecur
+	}
+	return isData
 }
 
 // isWord spares what stands for a missing or infinite number.

@@ -3,6 +3,7 @@ package edgelist
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"regexp"
 	"slices"
 	"strconv"
@@ -39,9 +40,9 @@ type planner struct {
 	layout
 	b      *build.Builder
 	sample *sample
-	rows   rowList       // of data
-	names  []string      // of the columns; nil if the file gives none
-	table  columns.Table // with numbers in place of missing names
+	rows   rowList        // of data
+	names  []string       // of the columns; nil if the file gives none
+	table  *columns.Table // with numbers in place of missing names
 }
 
 func planLayout(s *sample, b *build.Builder) (*layout, error) {
@@ -78,7 +79,7 @@ func planLayout(s *sample, b *build.Builder) (*layout, error) {
 		return len(r.fields) > 2 && (isDict(r.fields[2]) || p.delimiter == ' ') && endsInDict(s.text[r.pos:r.end])
 	}) && !p.rows.numeric(2)
 	if err := p.findColumns(comments); err != nil {
-		return nil, err
+		return nil, p.withHeaderFixes(err)
 	}
 	if hasHeader {
 		p.header = p.names
@@ -93,6 +94,18 @@ func planLayout(s *sample, b *build.Builder) (*layout, error) {
 	p.findSides(comments)
 	p.report(hasHeader, count > 0)
 	return &p.layout, p.findDecimalMark()
+}
+
+// withHeaderFixes makes each fix answer the question of the header too, which only the end of the file would raise.
+func (p *planner) withHeaderFixes(err error) error {
+	if fault, ok := errors.AsType[*input.Error](err); ok && p.unsettled > 0 {
+		var both []input.Fix
+		for _, fix := range fault.Fixes {
+			both = append(both, input.Joined(fix, headerFixes)...)
+		}
+		fault.Fixes = both
+	}
+	return err
 }
 
 func endsInDict(line []byte) bool {

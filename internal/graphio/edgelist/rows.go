@@ -1,12 +1,12 @@
 package edgelist
 
 import (
-	"bytes"
 	"math"
-	"slices"
+	"strconv"
 
 	"github.com/eigencut/eigencut/internal/dataset"
 	"github.com/eigencut/eigencut/internal/graphio/columns"
+	"github.com/eigencut/eigencut/internal/graphio/input"
 )
 
 // A sampleRow is one of a file's first rows.
@@ -25,6 +25,24 @@ func (r *sampleRow) at(column int) []byte {
 		return r.fields[column]
 	}
 	return nil
+}
+
+// number is NaN if the field is none.
+func (r *sampleRow) number(column int) float64 {
+	if value, ok := input.ParseFloat(r.at(column)); ok {
+		return value
+	}
+	return math.NaN()
+}
+
+// countsColumns reports whether the fields from the second on go up by one, as the names do that pandas makes up.
+func (r *sampleRow) countsColumns() bool {
+	for i := 1; i < len(r.fields); i++ {
+		if !isNumber(r.fields[i]) || digits(r.fields[i]) < len(r.fields[i]) || i > 1 && r.number(i) != r.number(i-1)+1 {
+			return false
+		}
+	}
+	return len(r.fields) > 1
 }
 
 func (r *sampleRow) filled() (count int) {
@@ -108,49 +126,25 @@ func isNumber(text []byte) bool {
 	return ok
 }
 
-// share reports whether two columns have a field in common.
-func (rows rowList) share(a, b int) bool {
-	values := rows.values(a)
-	return slices.ContainsFunc(rows, func(r sampleRow) bool { return len(r.at(b)) > 0 && values[string(r.at(b))] > 0 })
-}
-
-// holdEdges applies columns.HoldEdges to two columns.
-func (rows rowList) holdEdges(a, b int) bool {
-	var first, second []string
-	for i := range rows {
-		first, second = append(first, string(rows[i].at(a))), append(second, string(rows[i].at(b)))
-	}
-	return columns.HoldEdges(first, second)
-}
-
-// numbers returns a column as cells of a matrix, with NaN for any that is none.
-func (rows rowList) numbers(column int) []float64 {
-	values := make([]float64, len(rows))
-	for i := range rows {
-		var ok bool
-		if values[i], ok = cellValue(rows[i].at(column), '.'); !ok {
-			values[i] = math.NaN()
-		}
-	}
-	return values
-}
-
 func (rows rowList) some(holds func(*sampleRow) bool) bool { return rows.count(holds) > 0 }
 
 // distinct reports whether no two rows agree in a column.
 func (rows rowList) distinct(column int) bool { return len(rows.values(column)) == len(rows) }
 
-// table shows the rows to the rule for columns.
-func (rows rowList) table(names []string) columns.Table {
-	return columns.Table{Names: names, Kind: func(column int) columns.Kind {
-		switch {
-		case rows.most(func(r *sampleRow) bool { return columns.IsTime(r.at(column)) }), rows.areEpochs(column), rows.areDates(column):
-			return columns.Time
-		case rows.most(func(r *sampleRow) bool {
-			return bytes.ContainsAny(r.at(column), "0123456789") && r.at(column)[0] <= '9'
-		}):
-			return columns.Number
+// table shows the rows to the rule for columns. Without names, they are numbered from 1.
+func (rows rowList) table(names []string) *columns.Table {
+	t := &columns.Table{Names: names, Unnamed: names == nil, Delimited: true}
+	if t.Unnamed {
+		for column := range rows.width() {
+			t.Names = append(t.Names, strconv.Itoa(column+1))
 		}
-		return columns.Text
-	}}
+	}
+	t.Cells = func(column int) [][]byte {
+		cells := make([][]byte, len(rows))
+		for i := range rows {
+			cells[i] = rows[i].at(column)
+		}
+		return cells
+	}
+	return t
 }

@@ -11,7 +11,6 @@ import (
 )
 
 const (
-	sampleRows   = 200
 	sampleFields = 4 * maxColumns
 	titleRows    = 10 // the most that may stand above a header
 )
@@ -33,11 +32,11 @@ func (s *sample) lineAfter(row *sampleRow) int64 {
 }
 
 func takeSample(text []byte, start int, d dialect) *sample {
-	capacity := min(bytes.Count(text[:min(len(text), 4096)], []byte("\n"))+1, sampleRows)
+	capacity := min(bytes.Count(text[:min(len(text), 4096)], []byte("\n"))+1, columns.SampleRows)
 	rows, fields := make(rowList, 0, capacity), make([][]byte, 0, 2*capacity)
 	taken := &sample{dialect: d, text: text, start: start}
 	s := splitter{dialect: d, data: text, pos: start, line: taken.firstLine()}
-	for gap, marked := false, 0; s.pos < len(text) && len(rows)-marked < sampleRows && len(fields)+marked < sampleFields; {
+	for gap, marked := false, 0; s.pos < len(text) && len(rows)-marked < columns.SampleRows && len(fields)+marked < sampleFields; {
 		if s.skipEmptyLines() {
 			gap = true
 			continue
@@ -129,7 +128,7 @@ func chooseDelimiter(text []byte, o input.Options) (*sample, error) {
 		if bytes.IndexByte(text, delimiter) < 0 {
 			continue
 		}
-		if s := take(delimiter); s.namedRow() >= 0 || s.tooWide != nil && len(fitting) == 0 {
+		if s := take(delimiter); s.namedRow() >= 0 || len(fitting) == 0 && (s.tooWide != nil || len(s.rows) == 0) {
 			return s, nil
 		} else if s.fit() >= 0.5 || o.Input == "adjacency" && s.fit() > 0 { // whose rows may be lone nodes
 			fitting = append(fitting, s)
@@ -139,6 +138,12 @@ func chooseDelimiter(text []byte, o input.Options) (*sample, error) {
 		return take(' '), nil
 	}
 	best := fitting[max(0, slices.IndexFunc(fitting, func(s *sample) bool { return s.fit() >= 0.9 }))]
+	// Lists within a field hold more separators than the header does.
+	if at := slices.IndexFunc(fitting, func(s *sample) bool { return s.fit() == 1 }); at >= 0 && best.sure()[0].cells == 1 {
+		if rows := fitting[at].sure(); rows.all(func(r *sampleRow) bool { return r.cells == rows[0].cells }) {
+			best = fitting[at]
+		}
+	}
 	if bytes.IndexByte(text, ' ') >= 0 {
 		if spaced := take(' '); spaced.namedRow() >= 0 && best.delimiter != '\t' || spaced.beats(best) {
 			return spaced, nil

@@ -3,6 +3,7 @@ package input
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"strconv"
 	"strings"
 )
@@ -70,6 +71,16 @@ func OneOf(option string, values ...string) []Fix {
 		fixes[i] = Fix{option: value}
 	}
 	return fixes
+}
+
+// Joined returns a fix together with each of some others.
+func Joined(fix Fix, others []Fix) []Fix {
+	joined := make([]Fix, len(others))
+	for i, other := range others {
+		joined[i] = maps.Clone(other)
+		maps.Copy(joined[i], fix)
+	}
+	return joined
 }
 
 // InRows makes an *Error name a row, for the formats that have no lines.

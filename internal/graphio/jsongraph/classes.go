@@ -42,7 +42,7 @@ func (r *classReader) value(container kind) (err error) {
 			return r.value(k)
 		case holds || len(names) == mostClassFields:
 			return r.skip(k)
-		case k == isNull:
+		case k == isNull || k == notFinite:
 			text = nil
 		}
 		names, values = append(names, string(name)), append(values, bytes.Clone(text[:min(len(text), r.window.Limits.IDBytes+1)]))

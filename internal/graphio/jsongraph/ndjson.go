@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/eigencut/eigencut/internal/graphio/build"
+	"github.com/eigencut/eigencut/internal/graphio/columns"
 	"github.com/eigencut/eigencut/internal/graphio/input"
 )
 
@@ -17,6 +18,7 @@ func ReadNDJSON(src *input.Source, b *build.Builder) error {
 	second, _, _ := probe.next()
 	inArray := first == isArray && second == isObject
 	r := newEdgeReader(src, b)
+	r.ahead = laterRecords(src, inArray)
 	for {
 		k, text, err := r.next()
 		switch {
@@ -48,6 +50,23 @@ func ReadNDJSON(src *input.Source, b *build.Builder) error {
 			return err
 		}
 	}
+}
+
+// laterRecords returns the records that follow the first within the head, as a sample of the table.
+func laterRecords(src *input.Source, inArray bool) (records []record) {
+	s := headScanner(src)
+	s.window.Data = src.Head[:min(len(src.Head), input.HeadBytes)]
+	if inArray {
+		_, _, _ = s.next()
+	}
+	for len(records) < columns.SampleRows {
+		r := record{scanner: s}
+		if k, text, err := s.next(); err != nil || k != isObject || r.read(k, text) != nil {
+			break
+		}
+		records = append(records, r)
+	}
+	return records[min(len(records), 1):]
 }
 
 // neo4jNode returns the id of a record that stands for a node, as in Neo4j's export of a whole graph, or else nil.

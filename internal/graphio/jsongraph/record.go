@@ -1,8 +1,9 @@
 package jsongraph
 
 import (
-	"math"
 	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/eigencut/eigencut/internal/graphio/attributes"
 	"github.com/eigencut/eigencut/internal/graphio/build"
@@ -15,7 +16,6 @@ const mostFields = 1 << 16
 // A record is a node or an edge, flattened to names and texts. An array's elements are named as an edge's.
 type record struct {
 	*scanner
-	b      *build.Builder
 	flat   []byte
 	fields []field
 	tuples bool // an array can be an id
@@ -60,7 +60,7 @@ func (r *record) id(at int) []byte {
 
 // read takes the value that began with this token. A scalar is a record with only an id.
 func (r *record) read(k kind, text []byte) error {
-	r.flat, r.fields, r.b.Line = r.flat[:0], r.fields[:0], r.line
+	r.flat, r.fields, r.window.Line = r.flat[:0], r.fields[:0], r.line
 	switch k {
 	case isObject:
 		return r.object(false)
@@ -73,7 +73,7 @@ func (r *record) read(k kind, text []byte) error {
 
 // keep cuts text short, but leaves it too long for an id if it was.
 func (r *record) keep(text []byte) {
-	r.flat = append(r.flat, text[:min(len(text), r.b.Limits.IDBytes+1)]...)
+	r.flat = append(r.flat, text[:min(len(text), r.window.Limits.IDBytes+1)]...)
 }
 
 var attributeHolders = []string{"attributes", "data", "properties", "metadata"}
@@ -113,7 +113,7 @@ func (r *record) elements() error {
 		case err != nil || k == isClose:
 			return err
 		case i == len(names):
-			return r.b.Fail(input.CodeInvalid, "the array has more than three elements: write an edge as [u, v] or [u, v, weight]")
+			return r.window.Fail(input.CodeInvalid, "the array has more than three elements: write an edge as [u, v] or [u, v, weight]")
 		case i == 2 && k == isObject:
 			err = r.object(true)
 		default:
@@ -128,8 +128,8 @@ func (r *record) elements() error {
 
 // value adds the field whose name the text holds from start on.
 func (r *record) value(start int, k kind, text []byte, nested bool) (err error) {
-	if len(r.fields) == mostFields || len(r.flat) > r.b.Limits.LineBytes {
-		return r.b.Fail(input.CodeTooLarge, "the node or edge passes the limit of %d attributes or %d bytes: drop those that are not needed", mostFields, r.b.Limits.LineBytes)
+	if len(r.fields) == mostFields || len(r.flat) > r.window.Limits.LineBytes {
+		return r.window.Fail(input.CodeTooLarge, "the node or edge passes the limit of %d attributes or %d bytes: drop those that are not needed", mostFields, r.window.Limits.LineBytes)
 	}
 	f := field{name: start, value: len(r.flat), kind: k, nested: nested}
 	switch k {
@@ -137,9 +137,11 @@ func (r *record) value(start int, k kind, text []byte, nested bool) (err error) 
 		f.kind, err = r.innerID()
 	case isArray:
 		// NetworkX writes nodes that are tuples so.
-		if text, err = r.copyValue(k); err == nil {
-			r.keep(text)
+		var tuple jsontext.Value
+		if tuple, err = r.copyValue(k); len(tuple) <= input.HeadBytes { // a longer one is no id, and compacting copies it
+			_ = tuple.Compact() // one that holds NaN stays as it is
 		}
+		r.keep(tuple)
 	default:
 		r.keep(text)
 	}
@@ -151,12 +153,14 @@ func (r *record) value(start int, k kind, text []byte, nested bool) (err error) 
 // An edgeReader turns records into edges. The first record settles which fields are the ends.
 type edgeReader struct {
 	record
+	b       *build.Builder
 	sheet   *attributes.Sheet
 	settled bool
+	ahead   []record // the records after the first, as far as they were looked at
 }
 
 func newEdgeReader(src *input.Source, b *build.Builder) edgeReader {
-	return edgeReader{record: record{scanner: newScanner(input.NewWindow(src)), b: b}, sheet: attributes.NewSheet(b)}
+	return edgeReader{record: record{scanner: newScanner(input.NewWindow(src))}, b: b, sheet: attributes.NewSheet(b)}
 }
 
 func (r *edgeReader) chooseEnds() error {
@@ -172,45 +176,43 @@ func (r *edgeReader) chooseEnds() error {
 			break
 		}
 	}
+	table := columns.Table{Names: names, Line: r.b.Line, Cells: func(column int) (cells [][]byte) {
+		for _, row := range append([]record{r.record}, r.ahead...) {
+			cells = append(cells, row.id(row.find(names[column])))
+		}
+		return cells
+	}}
 	o := r.b.Options
 	// The members of an object have no order that could tell the ends from other fields.
 	if !columns.HasPair(names) && (o.Source == "" || o.Target == "") {
-		all, fixes := columns.List(names), []input.Fix(nil)
-		names = slices.DeleteFunc(names, func(name string) bool {
-			return name == o.Weight || columns.WeightRank(columns.PlainName(name)) > columns.NoWeight
-		})
-		if len(names) != 2 || r.id(r.find(names[0])) == nil || r.id(r.find(names[1])) == nil {
-			ids := slices.DeleteFunc(names, func(name string) bool { return r.id(r.find(name)) == nil })
-			for i := 1; i < min(len(ids), 4); i++ {
-				fixes = append(fixes, input.Fix{"source": ids[i-1], "target": ids[i]})
-			}
-			return input.Ambiguous(r.b.Line, fixes, "the first edge has the fields %s, which do not show its two nodes: name them with source and target, and give each edge an object of its own (in pandas, orient=records)", all)
+		all := columns.List(names)
+		names = slices.DeleteFunc(names, func(name string) bool { return name == o.Weight || isWeightName(name) })
+		ids := slices.DeleteFunc(slices.Clone(names[:min(len(names), mostOffered)]), func(name string) bool { return r.id(r.find(name)) == nil })
+		if len(names) != 2 || len(ids) != 2 {
+			return input.Ambiguous(r.b.Line, pairFixes(ids), "the first edge has the fields %s, which do not show its two nodes: name them with source and target, and give each edge an object of its own (in pandas, orient=records)", all)
 		}
+		table.Names = names
 	}
-	table := columns.Table{Names: names, Kind: func(column int) columns.Kind {
-		switch f := r.fields[r.find(names[column])]; {
-		case columns.IsTime(r.valueOf(f)):
-			return columns.Time
-		case f.kind == isNumber:
-			return columns.Number
-		}
-		return columns.Text
-	}}
-	c, err := table.Ends(o)
-	number := func(column int) []float64 {
-		f := r.fields[r.find(names[column])]
-		if value, _ := input.ParseFloat(r.valueOf(f)); f.kind == isNumber {
-			return []float64{value}
-		}
-		return []float64{math.NaN()}
-	}
-	if err == nil && !o.NamesEnds() && table.HoldsValues(c, columns.Sample{Numbers: number, Named: true}) {
-		err = table.NotIDs(r.b.Line, c, "")
-	}
+	ends, err := table.Ends(o)
 	if err == nil {
-		r.b.Info.ReadAs.Source, r.b.Info.ReadAs.Target, r.settled = names[c.Source], names[c.Target], true
+		r.b.Info.ReadAs.Source, r.b.Info.ReadAs.Target, r.settled = names[ends.Source], names[ends.Target], true
 	}
 	return err
+}
+
+func isWeightName(name string) bool {
+	return columns.WeightRank(columns.PlainName(name)) > columns.NoWeight
+}
+
+const mostOffered = 4 // fields, each two of which make a fix
+
+func pairFixes(names []string) (fixes []input.Fix) {
+	for i, target := range names {
+		for _, source := range names[:i] {
+			fixes = append(fixes, input.Fix{"source": source, "target": target})
+		}
+	}
+	return fixes
 }
 
 // edge returns the ids at the ends of the current record, and gives its other fields to the sheet.

@@ -24,6 +24,8 @@ const (
 	isString kind = '"'
 	isNumber kind = '0'
 	isNull   kind = 'n'
+	// Python writes NaN and Infinity, which JSON lacks. They are no ids, and no weights.
+	notFinite kind = 'N'
 )
 
 // A scanner feeds a jsontext.Decoder from a window, which holds each token to the limit and tells its line.
@@ -63,17 +65,41 @@ func (s *scanner) Read(p []byte) (int, error) {
 		return n, nil
 	}
 	w := &s.window
-	for w.Pos+s.fed == len(w.Data) {
-		if w.Ended {
-			return 0, io.EOF
-		}
+	// A word that is masked must lie in the window whole.
+	const margin = len("Infinity")
+	for !w.Ended && w.Pos+s.fed+margin >= len(w.Data) {
 		if s.err = w.Slide(s.line); s.err != nil {
 			return 0, s.err
 		}
 	}
-	n := copy(p[:min(len(p), most)], w.Data[w.Pos+s.fed:])
+	text, end := w.Data[w.Pos:], len(w.Data)-w.Pos
+	if !w.Ended {
+		end -= margin
+	}
+	n := copy(p[:min(len(p), most)], text[s.fed:end])
+	if n == 0 {
+		return 0, io.EOF
+	}
+	maskWord(p[:n], text, s.fed, "NaN")
+	maskWord(p[:n], text, s.fed, "Infinity")
 	s.fed += n
 	return n, nil
+}
+
+// maskWord writes digits over a word in a copy of the text from start on, so that the decoder takes it for a number.
+// It does no harm within a string, since tokens are taken from the window.
+func maskWord(copied, text []byte, start int, word string) {
+	text = text[:min(len(text), start+len(copied)+len(word)-1)]
+	for at := max(0, start-len(word)+1); ; at += len(word) {
+		gap := bytes.Index(text[at:], []byte(word))
+		if gap < 0 {
+			return
+		}
+		at += gap
+		for i := max(at-start, 0); i < min(at-start+len(word), len(copied)); i++ {
+			copied[i] = '9'
+		}
+	}
 }
 
 // resume starts the decoder afresh at the window's Pos, after an element of an array.
@@ -108,7 +134,10 @@ func (s *scanner) next() (k kind, text []byte, err error) {
 	if err := s.advance(); err != nil {
 		return atEnd, nil, err
 	}
+	text = s.window.Data[s.window.Pos-len(text) : s.window.Pos]
 	switch {
+	case k == isNumber && bytes.ContainsAny(text, "NI"):
+		return notFinite, text, nil
 	case k == ']':
 		return isClose, nil, nil
 	case k != isString:
@@ -153,9 +182,6 @@ func (s *scanner) explain(err error) error {
 	rest := s.window.Data[s.window.Pos:]
 	at := min(max(int(fault.ByteOffset-s.offset), 0), len(rest))
 	s.line += int64(bytes.Count(rest[:at], []byte("\n")))
-	if word := bytes.TrimPrefix(rest[at:], []byte("-")); bytes.HasPrefix(word, []byte("NaN")) || bytes.HasPrefix(word, []byte("Infinity")) {
-		return s.fail("JSON has only finite numbers, and no NaN or Infinity: write null for a missing attribute, and give each weight a number")
-	}
 	return s.fail("%.100v, at %s: put names and text in double quotes, and no comma before a closing bracket", fault.Err, input.Excerpt(rest[at:]))
 }
 
@@ -179,18 +205,15 @@ func (s *scanner) leave(depth int) (err error) {
 	return err
 }
 
-// copyValue returns the object or array that has just begun, without blanks. It is valid until the next call.
-func (s *scanner) copyValue(k kind) (value jsontext.Value, err error) {
+// copyValue returns the object or array that has just begun. It is valid until the next call.
+func (s *scanner) copyValue(k kind) (_ []byte, err error) {
 	if s.copied, err = input.Append(s.copied[:0], &s.window.Memory, byte(k)); err != nil {
 		return nil, err
 	}
 	s.copying = true
 	err = s.skip(k)
 	s.copying = false
-	if value = s.copied; err == nil {
-		err = value.Compact()
-	}
-	return value, err
+	return s.copied, err
 }
 
 // members calls use for each member of the object that has just begun. Use reads or skips the rest of the value.

@@ -2,10 +2,7 @@ package parquet
 
 import (
 	"cmp"
-	"math"
 	"slices"
-
-	"github.com/cespare/xxhash/v2"
 
 	"github.com/eigencut/eigencut/internal/graphio/build"
 	"github.com/eigencut/eigencut/internal/graphio/columns"
@@ -27,82 +24,45 @@ func chooseColumns(file *columnar.File, b *build.Builder) (l layout, err error) 
 		place := func(column int) uint { return uint(slices.Index(file.Index, file.Columns[column].Name)) }
 		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(place(a), place(b)) })
 	}
-	table := columns.Table{Kind: func(at int) columns.Kind {
-		switch column := file.Columns[order[at]]; {
-		case column.Numeric():
-			return columns.Number
-		case column.Kind == columnar.Time:
-			return columns.Time
-		}
-		return columns.Text
+	var unread error
+	table := columns.Table{Cells: func(at int) [][]byte {
+		cells, err := firstCells(file, order[at])
+		unread = cmp.Or(unread, err)
+		return cells
 	}}
 	for _, column := range order {
 		table.Names = append(table.Names, file.Columns[column].Name)
 	}
 	ends, err := table.Ends(b.Options)
-	if err != nil {
+	if err == nil {
+		l.weight, err = table.Weight(ends, b.Options.Weight)
+	}
+	if err = cmp.Or(unread, err); err != nil {
 		return l, err
 	}
-	l = layout{source: order[ends.Source], target: order[ends.Target]}
-	if l.weight, err = table.Weight(ends, b.Options.Weight); l.weight >= 0 {
+	l.source, l.target = order[ends.Source], order[ends.Target]
+	if l.weight >= 0 {
 		l.weight = order[l.weight]
-	}
-	if err != nil {
-		return l, err
-	}
-	if !b.Options.NamesEnds() {
-		if err := refuseValues(file, order, table, ends); err != nil {
-			return l, err
-		}
 	}
 	return l, l.report(file, b, table.Names)
 }
 
-// firstValues calls use with the first rows of a column, unless it cannot be read. A null is nil.
-func firstValues(file *columnar.File, column int, use func(cursor *columnar.Cursor, value []byte)) error {
-	const sampleRows = 200
+// firstCells returns the first rows of a column as text, even after an error. What cannot be read is empty, or a time.
+func firstCells(file *columnar.File, column int) (cells [][]byte, err error) {
+	const longest = 256
 	cursor := file.Cursor(column)
-	for row := int64(0); row < min(file.Rows, sampleRows) && cursor.Kind > columnar.Time; row++ {
-		value, _, err := cursor.Next()
-		if err != nil {
-			return err
+	cells = make([][]byte, min(file.Rows, columns.SampleRows))
+	if cursor.Kind == columnar.Time {
+		return slices.Repeat([][]byte{[]byte("00:00")}, len(cells)), nil
+	}
+	for row := 0; row < len(cells) && cursor.Kind > columnar.Time && err == nil; row++ {
+		var value []byte
+		var present bool
+		if value, present, err = cursor.Next(); present && err == nil {
+			cells[row] = cursor.AppendText(nil, value[max(0, len(value)-longest):])
 		}
-		use(cursor, value)
 	}
-	return nil
-}
-
-// refuseValues stops at a matrix or a table of measurements. Order gives the file's column for each of the table's.
-func refuseValues(file *columnar.File, order []int, table columns.Table, ends columns.Ends) error {
-	if columns.HasSurePair(table.Names) {
-		return nil
-	}
-	keys, rows := map[uint64]bool{}, 0
-	err := firstValues(file, order[ends.Source], func(_ *columnar.Cursor, value []byte) {
-		keys[xxhash.Sum64(value)] = true
-		rows++
-	})
-	known := map[int][]float64{} // a file allows only a few visits to a page
-	numbers := func(column int) []float64 {
-		if values, found := known[column]; found {
-			return values
-		}
-		values := make([]float64, 0, rows)
-		if !file.Columns[order[column]].Numeric() {
-			return slices.Repeat([]float64{math.NaN()}, rows)
-		}
-		err = cmp.Or(err, firstValues(file, order[column], func(cursor *columnar.Cursor, value []byte) {
-			if values = append(values, 0); value != nil {
-				values[len(values)-1] = cursor.Number(value)
-			}
-		}))
-		known[column] = values[:rows] // whole even after an error
-		return known[column]
-	}
-	if table.HoldsValues(ends, columns.Sample{Numbers: numbers, Keyed: len(keys) == rows, Named: true}) && err == nil {
-		return table.NotIDs(0, ends, "save a matrix or a table of incidence as CSV, ")
-	}
-	return err
+	return cells, err
 }
 
 func (l layout) report(file *columnar.File, b *build.Builder, names []string) error {

@@ -1,12 +1,11 @@
 package parquet
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/cespare/xxhash/v2"
 
 	"github.com/eigencut/eigencut/internal/graphio/build"
 	"github.com/eigencut/eigencut/internal/graphio/columns"
@@ -61,13 +60,10 @@ func describeColumns(file *columnar.File, lists []int) ([]vectors.Column, error)
 	if len(table) == 0 || file.Columns[0].Kind != columnar.Text && file.Columns[0].Kind != columnar.UUID {
 		return table, nil
 	}
-	seen := map[uint64]bool{}
-	table[0].Keys = true
-	return table, firstValues(file, 0, func(_ *columnar.Cursor, value []byte) {
-		hash := xxhash.Sum64(value)
-		table[0].Keys = table[0].Keys && !seen[hash]
-		seen[hash] = true
-	})
+	cells, err := firstCells(file, 0)
+	slices.SortFunc(cells, bytes.Compare)
+	table[0].Keys = len(slices.CompactFunc(cells, bytes.Equal)) == len(cells)
+	return table, err
 }
 
 // A vectorReader makes a vector of each row: of its list, or else of its columns of numbers.
