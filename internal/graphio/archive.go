@@ -68,7 +68,7 @@ func (f *fileReader) readArchive(src *input.Source) error {
 
 var (
 	// What systems and publishers put beside the data.
-	hiddenFile = regexp.MustCompile(`(?i)/$|(^|/)([._]|readme|licen[cs]e|copying|citation|thumbs\.db)[^/]*(/|$)|\.(md|html?|pdf|png|jpe?g|docx?)$`)
+	hiddenFile = regexp.MustCompile(`(?i)/$|(^|/)(([._]|readme)[^/]*|(licen[cs]e|copying|citation|thumbs)(\.[^/]*)?)(/|$)|\.(md|html?|pdf|png|jpe?g|docx?)$`)
 	// What names a graph among several files, the surest first.
 	graphNames = []*regexp.Regexp{
 		regexp.MustCompile(`(?i)\.(gml|graphml|gexf|net|paj|mtx|edges|edgelist|graph|sif|dot|gv|npz|parquet)$|(^|/)out\.`),

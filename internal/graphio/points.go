@@ -31,7 +31,7 @@ func ReadPoints(ctx context.Context, body io.Reader, config Config) (*Points, er
 	}
 	f := fileReader{b: build.New(r), formTyped: config.FormTyped}
 	if err := f.readFiles(src, config.NextPart); err != nil {
-		return nil, withUsableFixes(err, config.Options)
+		return nil, withWorkingFixes(err, src, config)
 	}
 	p := &Points{Members: f.request.Members}
 	if p.Points, p.Names, err = vectors.Take(f.b); err != nil {

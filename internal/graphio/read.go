@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/eigencut/eigencut/internal/dataset"
 	"github.com/eigencut/eigencut/internal/graphio/build"
@@ -88,7 +87,7 @@ func Read(ctx context.Context, body io.Reader, config Config) (*Body, error) {
 	f := fileReader{b: build.New(r), formTyped: config.FormTyped}
 	result, err := f.readBody(src, config.NextPart)
 	if err != nil {
-		return nil, withUsableFixes(err, config.Options)
+		return nil, withWorkingFixes(err, src, config)
 	}
 	size := int64(len(result.Model))
 	if result.Update != nil {
@@ -102,22 +101,6 @@ func Read(ctx context.Context, body io.Reader, config Config) (*Body, error) {
 	}
 	kept = size
 	return result, nil
-}
-
-// withUsableFixes drops the fixes that could not be added to the options that were sent.
-func withUsableFixes(err error, sent Options) error {
-	if fault, ok := errors.AsType[*Error](err); ok {
-		fault.Fixes = slices.DeleteFunc(fault.Fixes, func(fix Fix) bool {
-			options := sent
-			for name, value := range fix {
-				if options.Set(name, value) != nil {
-					return true
-				}
-			}
-			return false
-		})
-	}
-	return err
 }
 
 // Unpack returns a body as it is, or unpacked within the limits if it is compressed. Close gives its memory back.

@@ -14,7 +14,7 @@ import (
 
 // Open starts on a body, and unpacks it if it is compressed. The caller closes the source, also after an error.
 func Open(body io.Reader, r *Reading) (*Source, error) {
-	s, counted := &Source{reading: r}, &bodyReader{body: body, reading: r}
+	s, counted := &Source{Reading: r}, &bodyReader{body: body, reading: r}
 	if err := s.start(counted); err != nil {
 		return s, err
 	}

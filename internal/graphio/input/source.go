@@ -22,7 +22,8 @@ type Source struct {
 	Whole   bool // the head is all there is
 	Decoded bool // a byte-order mark or the charset option settled the encoding
 
-	reading *Reading
+	Reading *Reading
+
 	unread  []byte // of the head
 	rest    io.Reader
 	err     error // that Extend met
@@ -33,7 +34,16 @@ type Source struct {
 
 // FromText makes a source of UTF-8 text that is in memory.
 func FromText(text []byte, r *Reading) *Source {
-	return &Source{Head: text, Whole: true, reading: r, unread: text}
+	return &Source{Head: text, Whole: true, Reading: r, unread: text}
+}
+
+// Replay gives the head once more, to another reading. Where the file went on, it breaks off.
+func (s *Source) Replay(r *Reading) *Source {
+	head := FromText(s.Head[:min(len(s.Head), 4*HeadBytes)], r)
+	if head.Whole = s.Whole && len(head.Head) == len(s.Head); !head.Whole {
+		head.err = Errorf(0, CodeIncomplete, "only the head of the file was kept")
+	}
+	return head
 }
 
 func (s *Source) Read(p []byte) (int, error) {
@@ -53,11 +63,11 @@ func (s *Source) Read(p []byte) (int, error) {
 // Extend lengthens the head before any reading, up to the limit on a line, and reports whether it could.
 // An error waits for the reader.
 func (s *Source) Extend() bool {
-	size := min(4*len(s.Head), s.reading.Limits.LineBytes)
+	size := min(4*len(s.Head), s.Reading.Limits.LineBytes)
 	if s.Whole || s.err != nil || size <= len(s.Head) {
 		return false
 	}
-	if s.err = s.reading.Reserve(int64(size)); s.err != nil {
+	if s.err = s.Reading.Reserve(int64(size)); s.err != nil {
 		return false
 	}
 	head := append(make([]byte, 0, size), s.Head...)
@@ -72,7 +82,7 @@ func (s *Source) Extend() bool {
 // It stops once it has more than most bytes.
 func (s *Source) ReadAll(most int64) (data []byte, err error) {
 	for ended := false; !ended && int64(len(data)) <= most; {
-		if data, err = RoomFor(data, len(s.Head)+1, &s.reading.Memory); err != nil {
+		if data, err = RoomFor(data, len(s.Head)+1, &s.Reading.Memory); err != nil {
 			return nil, err
 		}
 		var size int
@@ -87,7 +97,7 @@ func (s *Source) ReadAll(most int64) (data []byte, err error) {
 // Layer makes s read from what wrap returns, which may itself read from what s was before.
 func (s *Source) Layer(wrap func(inner io.Reader) (io.Reader, error)) error {
 	inner := new(*s)
-	*s = Source{inner: inner, reading: inner.reading, Decoded: inner.Decoded}
+	*s = Source{inner: inner, Reading: inner.Reading, Decoded: inner.Decoded}
 	r, err := wrap(inner)
 	if err != nil {
 		return err
@@ -130,7 +140,7 @@ func Fill(r io.Reader, p []byte) (n int, ended bool, err error) {
 
 // Decode makes s give UTF-8 text whose lines end in a line feed.
 func (s *Source) Decode() error {
-	charset := s.reading.Options.Charset
+	charset := s.Reading.Options.Charset
 	var err error
 	switch text, marked := bytes.CutPrefix(s.Head, []byte("\xef\xbb\xbf")); {
 	case marked:
@@ -165,7 +175,7 @@ func (s *Source) DecodeAs(charset string) error {
 
 // transcode lets a byte-order mark overrule the encoding.
 func (s *Source) transcode(name string, from encoding.Encoding) error {
-	s.Decoded, s.reading.transcoded, s.reading.Info.ReadAs.Charset = true, true, name
+	s.Decoded, s.Reading.transcoded, s.Reading.Info.ReadAs.Charset = true, true, name
 	return s.transform(unicode.BOMOverride(from.NewDecoder()))
 }
 

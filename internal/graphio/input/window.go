@@ -14,7 +14,7 @@ type Window struct {
 
 // NewWindow takes over the reading of a source.
 func NewWindow(src *Source) Window {
-	w := Window{Data: src.unread, Ended: src.Whole, Rest: src, Reading: src.reading}
+	w := Window{Data: src.unread, Ended: src.Whole, Rest: src, Reading: src.Reading}
 	src.unread = nil
 	return w
 }

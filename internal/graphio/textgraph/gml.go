@@ -59,7 +59,9 @@ func (s *gmlScanner) next() (gmlKind, []byte, error) {
 				continue
 			}
 		case rest[0] == '"':
-			if size = gmlStringSize(rest, s.Ended); size > 0 {
+			if size = gmlStringSize(rest, s.Ended); size > s.Limits.LineBytes {
+				return 0, nil, s.Limits.LineTooLong(s.line)
+			} else if size > 0 {
 				s.Pos, s.line = at+size, s.line+int64(bytes.Count(rest[:size], []byte("\n")))
 				return gmlString, rest[1 : size-1], nil
 			} else if s.Ended {
@@ -125,7 +127,7 @@ func (s *gmlScanner) keyIs(name string) bool {
 // IsGML looks for "graph [" after pairs such as Creator and Version.
 func IsGML(src *input.Source) bool {
 	const mostPairs = 16
-	s := gmlScanner{Window: input.Window{Data: src.Head, Ended: true}}
+	s := gmlScanner{Window: input.Window{Data: src.Head, Ended: true, Reading: src.Reading}}
 	for range mostPairs {
 		kind, _, err := s.pair()
 		if err != nil || kind != gmlWord && kind != gmlString {

@@ -73,11 +73,12 @@ func sheetAsCSV(data []byte, archive *zip.Reader, b *build.Builder) (text []byte
 	}
 	b.Info.ReadAs.Sheet = sheet
 	b.Line = 0
-	for cells, err := range rows(book, sheet) {
+	form := formOf(book, sheet)
+	for cells, err := range rows(book, sheet, asStored) {
 		if b.Line++; err != nil {
 			return nil, err
 		}
-		if text, err = appendRow(text, cells, b.Reading); err != nil {
+		if text, err = appendRow(text, form.tidy(cells, b.Reading), b.Reading); err != nil {
 			return nil, input.InRows(err)
 		}
 	}
@@ -88,13 +89,15 @@ func damaged(err error) error {
 	return input.Errorf(0, input.CodeInvalid, "the workbook cannot be read (%.200v): save it again, or save the edges as CSV", err)
 }
 
-// rows yields the values as they are stored, since a cell's format may round them.
-func rows(book *excelize.File, sheet string) iter.Seq2[[]string, error] {
+// Values count as they are stored, since a cell's format may round them.
+var asStored, asShown = excelize.Options{RawCellValue: true}, excelize.Options{}
+
+func rows(book *excelize.File, sheet string, options excelize.Options) iter.Seq2[[]string, error] {
 	return func(yield func([]string, error) bool) {
 		cursor, err := book.Rows(sheet)
 		for count := 0; err == nil && cursor.Next(); count++ {
 			var cells []string
-			if cells, err = cursor.Columns(excelize.Options{RawCellValue: true}); count >= excelize.TotalRows {
+			if cells, err = cursor.Columns(options); count >= excelize.TotalRows {
 				err = excelize.ErrMaxRows
 			}
 			if err == nil && !yield(cells, nil) {
@@ -134,7 +137,7 @@ func appendRow(text []byte, cells []string, r *input.Reading) (_ []byte, err err
 // chooseSheet takes the sheet that the option names, or else the one called Edges, as in NodeXL,
 // or else the only one with cells, or else the only one with a usual pair of column names.
 func chooseSheet(book *excelize.File, option string) (string, error) {
-	const topRows, mostSheets = 10, 100
+	const mostSheets = 100
 	sheets := book.GetSheetList()
 	if at := slices.IndexFunc(sheets, func(name string) bool { return strings.EqualFold(name, cmp.Or(option, "edges")) }); at >= 0 {
 		return sheets[at], nil
@@ -146,7 +149,7 @@ func chooseSheet(book *excelize.File, option string) (string, error) {
 	var filled, paired []string
 	for _, sheet := range sheets {
 		seen, hasPair := 0, false
-		for cells, err := range rows(book, sheet) {
+		for cells, err := range rows(book, sheet, asStored) {
 			seen, hasPair = seen+min(len(cells), 1), hasPair || columns.HasPair(cells)
 			if err != nil || seen == topRows {
 				break

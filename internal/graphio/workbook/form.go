@@ -1,0 +1,67 @@
+package workbook
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/xuri/excelize/v2"
+
+	"github.com/eigencut/eigencut/internal/graphio/columns"
+	"github.com/eigencut/eigencut/internal/graphio/input"
+)
+
+const topRows = 12 // with cells, that show what a sheet holds
+
+// A form is what the top rows show of a sheet's columns.
+type form struct {
+	indent     int          // empty columns to the left of the table
+	times      map[int]bool // shown as dates, and stored as numbers that would pass for ids or weights
+	visibility int          // where NodeXL marks the rows to skip; -1 in other sheets
+}
+
+var shortDate = regexp.MustCompile(`^\d\d?-(\d\d|[A-Z][a-z]{2})-\d\d$`) // Excel's built-in formats 14 and 15
+
+func formOf(book *excelize.File, sheet string) form {
+	f, seen := form{indent: math.MaxInt, times: map[int]bool{}, visibility: -1}, 0
+	for cells, err := range rows(book, sheet, asShown) {
+		if seen += min(len(cells), 1); err != nil || seen > topRows {
+			break
+		}
+		for column, cell := range cells {
+			if cell != "" {
+				f.indent = min(f.indent, column)
+			}
+			if columns.IsTime([]byte(cell)) || shortDate.MatchString(cell) {
+				f.times[column] = true
+			}
+		}
+		if slices.Contains(cells, "Vertex 1") {
+			f.visibility = slices.Index(cells, "Visibility")
+		}
+	}
+	return f
+}
+
+// tidy returns a row's cells as CSV of the table alone would have them.
+func (f form) tidy(cells []string, r *input.Reading) []string {
+	if f.visibility >= 0 && f.visibility < len(cells) && cells[f.visibility] == "Skip" {
+		r.Note("Rows whose Visibility is Skip are no edges, as in NodeXL.")
+		return nil
+	}
+	for column, cell := range cells {
+		if !f.times[column] {
+			continue
+		}
+		if days, ok := input.ParseFloat([]byte(cell)); ok {
+			if moment, err := excelize.ExcelDateToTime(days, false); err == nil {
+				cells[column] = moment.Format(time.DateTime)
+			}
+		}
+	}
+	if indent := min(f.indent, len(cells)); !slices.ContainsFunc(cells[:indent], func(cell string) bool { return cell != "" }) {
+		return cells[indent:]
+	}
+	return cells
+}
