@@ -39,7 +39,7 @@ func (f *fileReader) readArchive(src *input.Source) error {
 		if err := noColumns.start("npz", b); err != nil {
 			return err
 		}
-		return npz.Read(archive, b)
+		return npz.Read(archive, b.Reading, b)
 	case f.inArchive:
 		return input.Unread("compressed twice", unpackIt)
 	}

@@ -3,6 +3,7 @@ package graphio
 import (
 	"bytes"
 
+	"github.com/eigencut/eigencut/internal/graphio/attributes"
 	"github.com/eigencut/eigencut/internal/graphio/build"
 	"github.com/eigencut/eigencut/internal/graphio/edgelist"
 	"github.com/eigencut/eigencut/internal/graphio/input"
@@ -20,7 +21,25 @@ type format struct {
 	guessed bool   // it has no signature, so options that describe delimited text overrule the sniffing
 	choice  choice
 	sniff   func(*input.Source) bool
-	read    func(*input.Source, *build.Builder) error
+	read    reader
+}
+
+// A reader gets the whole builder only for its batches of edges, or for vectors.
+type reader func(*input.Source, *build.Builder) error
+
+func withSink(read func(*input.Source, build.Sink) error) reader {
+	return func(src *input.Source, b *build.Builder) error { return read(src, b) }
+}
+
+// withSheet serves a format whose edges have attributes, among which the weight is chosen at the end.
+func withSheet(read func(*input.Source, *attributes.Sheet) error) reader {
+	return func(src *input.Source, b *build.Builder) error {
+		sheet := attributes.NewSheet(b)
+		if err := read(src, sheet); err != nil {
+			return err
+		}
+		return sheet.Flush()
+	}
 }
 
 // A choice is what the options may choose in a format.
@@ -36,16 +55,16 @@ const (
 var formats = []format{
 	{name: input.Vectors, binary: true, choice: anyColumns, sniff: vectors.IsArray, read: vectors.ReadArray},
 	{name: "parquet", binary: true, choice: anyColumns, sniff: parquet.Is, read: parquet.Read},
-	{name: "matrix-market", sniff: textgraph.IsMatrixMarket, read: textgraph.ReadMatrixMarket},
-	{name: "pajek", sniff: textgraph.IsPajek, read: textgraph.ReadPajek},
-	{name: "graphml", choice: weightOnly, sniff: xmlgraph.HasRoot("graphml"), read: xmlgraph.ReadGraphML},
-	{name: "gexf", choice: weightOnly, sniff: xmlgraph.HasRoot("gexf"), read: xmlgraph.ReadGEXF},
+	{name: "matrix-market", sniff: textgraph.IsMatrixMarket, read: withSink(textgraph.ReadMatrixMarket)},
+	{name: "pajek", sniff: textgraph.IsPajek, read: withSink(textgraph.ReadPajek)},
+	{name: "graphml", choice: weightOnly, sniff: xmlgraph.HasRoot("graphml"), read: withSheet(xmlgraph.ReadGraphML)},
+	{name: "gexf", choice: weightOnly, sniff: xmlgraph.HasRoot("gexf"), read: withSheet(xmlgraph.ReadGEXF)},
 	{name: "node-link", choice: anyColumns, sniff: jsongraph.IsNodeLink, read: jsongraph.ReadNodeLink},
 	{name: "ndjson", choice: anyColumns, sniff: jsongraph.IsNDJSON, read: jsongraph.ReadNDJSON},
-	{name: "gml", choice: weightOnly, sniff: textgraph.IsGML, read: textgraph.ReadGML},
-	{name: "dot", choice: weightOnly, sniff: textgraph.IsDOT, read: textgraph.ReadDOT},
-	{name: "metis", guessed: true, sniff: textgraph.IsMETIS, read: textgraph.ReadMETIS},
-	{name: "sif", guessed: true, sniff: textgraph.IsSIF, read: textgraph.ReadSIF},
+	{name: "gml", choice: weightOnly, sniff: textgraph.IsGML, read: withSheet(textgraph.ReadGML)},
+	{name: "dot", choice: weightOnly, sniff: textgraph.IsDOT, read: withSheet(textgraph.ReadDOT)},
+	{name: "metis", guessed: true, sniff: textgraph.IsMETIS, read: withSink(textgraph.ReadMETIS)},
+	{name: "sif", guessed: true, sniff: textgraph.IsSIF, read: withSink(textgraph.ReadSIF)},
 }
 
 func findFormat(src *input.Source, o Options, binary bool) *format {

@@ -17,6 +17,8 @@ import (
 // A Sheet holds the edges of such a format. Any edge may bring a new attribute,
 // so which is the weight is settled only at the end.
 type Sheet struct {
+	*input.Reading
+	nodes
 	Ends  []int32      // nodes or references, as the builder takes them
 	Least columns.Rank // that the name of a weight must have
 
@@ -25,6 +27,13 @@ type Sheet struct {
 	candidates []*Attribute
 	declared   []byte // by node: 1 once the file has declared it
 	distinct   int    // declared nodes
+}
+
+// nodes is what a sheet hands straight to the builder.
+type nodes interface {
+	Node(id []byte) (int32, error)
+	Label(node int32, label []byte) error
+	Direction(directed bool)
 }
 
 // An Attribute is a property of edges that may turn out to be their weight.
@@ -38,14 +47,14 @@ type Attribute struct {
 
 // NewSheet makes an empty sheet, whose edges go to the builder.
 func NewSheet(b *build.Builder) *Sheet {
-	return &Sheet{b: b, Least: columns.Measure, attributes: map[string]*Attribute{}}
+	return &Sheet{Reading: b.Reading, nodes: b, b: b, Least: columns.Measure, attributes: map[string]*Attribute{}}
 }
 
 // Attribute returns nil if the name rules out a weight.
 func (s *Sheet) Attribute(name []byte) (*Attribute, error) {
 	const longestName, mostNames, mostCandidates = 256, 256, 32
 	known, found := s.attributes[string(name)]
-	option := s.b.Options.Weight
+	option := s.Options.Weight
 	if found || option == input.NoWeight || len(name) > longestName {
 		return known, nil
 	}
@@ -53,7 +62,7 @@ func (s *Sheet) Attribute(name []byte) (*Attribute, error) {
 	usual := columns.WeightRank(columns.PlainName(text)) >= s.Least || text == "0" && s.Least == columns.Measure // pandas' unnamed values
 	if option == "" && usual || option != "" && strings.EqualFold(text, option) {
 		if len(s.candidates) == mostCandidates {
-			return nil, s.b.Fail(input.CodeAmbiguous, "more than %d attributes could be the weight: name one with weight, or send weight=none", mostCandidates)
+			return nil, s.Fail(input.CodeAmbiguous, "more than %d attributes could be the weight: name one with weight, or send weight=none", mostCandidates)
 		}
 		known = &Attribute{Name: text}
 		s.candidates = append(s.candidates, known)
@@ -88,24 +97,24 @@ func (s *Sheet) set(a *Attribute, text []byte, addUp bool) (err error) {
 	edge := len(s.Ends) / 2
 	switch {
 	case a.fault != nil:
-	case !number || !s.b.Options.Allows(value):
-		a.fault = input.WeightError(s.b.Line, text)
+	case !number || !s.Options.Allows(value):
+		a.fault = input.WeightError(s.Line, text)
 	case len(a.values) <= edge:
 		if a.values, err = s.padded(a.values, edge, 1); err == nil {
 			a.values = append(a.values, value)
 		}
 	case addUp:
 		a.values[edge] += value
-		s.b.Note("An edge's values of %s at different times are added up.", input.Excerpt(a.Name))
+		s.Note("An edge's values of %s at different times are added up.", input.Excerpt(a.Name))
 	case a.values[edge] != value:
-		a.fault = input.Ambiguous(s.b.Line, input.OneOf("weight", input.NoWeight), "the edge has several values of %s: keep one, or send weight=none", input.Excerpt(a.Name))
+		a.fault = input.Ambiguous(s.Line, input.OneOf("weight", input.NoWeight), "the edge has several values of %s: keep one, or send weight=none", input.Excerpt(a.Name))
 	}
 	return err
 }
 
 // padded lengthens values with NaN, and leaves room for more.
 func (s *Sheet) padded(values []float64, length, more int) ([]float64, error) {
-	values, err := input.RoomFor(values, length+more-len(values), &s.b.Memory)
+	values, err := input.RoomFor(values, length+more-len(values), &s.Memory)
 	for err == nil && len(values) < length {
 		values = append(values, math.NaN())
 	}
@@ -114,14 +123,14 @@ func (s *Sheet) padded(values []float64, length, more int) ([]float64, error) {
 
 // Add adds an edge, with the values that were set since the last one.
 func (s *Sheet) Add(u, v int32) (err error) {
-	s.Ends, err = input.Append(s.Ends, &s.b.Memory, u, v)
+	s.Ends, err = input.Append(s.Ends, &s.Memory, u, v)
 	return err
 }
 
 // AddNamed is Add for the ids of nodes that the file declares, before or after.
 func (s *Sheet) AddNamed(source, target []byte) error {
 	if len(source) == 0 || len(target) == 0 {
-		return s.b.Fail(input.CodeInvalid, "the edge lacks its source or its target: give it both")
+		return s.Fail(input.CodeInvalid, "the edge lacks its source or its target: give it both")
 	}
 	u, err := s.b.Node(source)
 	if err != nil {
@@ -145,21 +154,21 @@ func (s *Sheet) Undeclared() int {
 // DeclareNode makes a node that the file lists.
 func (s *Sheet) DeclareNode(id []byte) (int32, error) {
 	if len(id) == 0 {
-		return 0, s.b.Fail(input.CodeInvalid, "the node has no id: give it one")
+		return 0, s.Fail(input.CodeInvalid, "the node has no id: give it one")
 	}
 	node, err := s.b.Node(id)
 	if err != nil {
 		return 0, err
 	}
 	missing := max(0, int(node)+1-len(s.declared))
-	if s.declared, err = input.RoomFor(s.declared, missing, &s.b.Memory); err != nil {
+	if s.declared, err = input.RoomFor(s.declared, missing, &s.Memory); err != nil {
 		return 0, err
 	}
 	if s.declared = s.declared[:len(s.declared)+missing]; s.declared[node] == 0 {
 		s.declared[node] = 1
 		s.distinct++
 	} else {
-		s.b.Note("Nodes that are declared more than once with one id are one node.")
+		s.Note("Nodes that are declared more than once with one id are one node.")
 	}
 	return node, nil
 }
@@ -209,7 +218,7 @@ func (s *Sheet) Flush() error {
 
 // chooseWeight returns nil if the edges have no weights.
 func (s *Sheet) chooseWeight() (*Attribute, error) {
-	option := s.b.Options.Weight
+	option := s.Options.Weight
 	// An attribute called value or score that holds only text is no weight, and neither is one that no edge has.
 	held := slices.DeleteFunc(s.candidates, func(a *Attribute) bool {
 		sure := option != "" || columns.WeightRank(columns.PlainName(a.Name)) == columns.SureWeight
@@ -224,7 +233,7 @@ func (s *Sheet) chooseWeight() (*Attribute, error) {
 		names[i] = a.Name
 	}
 	all := slices.Sorted(maps.Keys(s.attributes))
-	if len(held) == 0 && s.b.Options.NamesWeight() {
+	if len(held) == 0 && s.Options.NamesWeight() {
 		return nil, input.Errorf(0, input.CodeOption, "weight is %q, but no edge has that attribute: name one of theirs (%s), or leave weight out", option, cmp.Or(columns.List(all), "they have none"))
 	}
 	at, err := columns.NamedWeight(names, option)
@@ -235,7 +244,7 @@ func (s *Sheet) chooseWeight() (*Attribute, error) {
 		return held[at], held[at].fault
 	}
 	if len(all) > 0 && option == "" {
-		s.b.Note("The edges are unweighted. To weigh them, name one of their attributes with weight: %s.", columns.List(all))
+		s.Note("The edges are unweighted. To weigh them, name one of their attributes with weight: %s.", columns.List(all))
 	}
 	return nil, nil
 }

@@ -29,15 +29,6 @@ func (b *Builder) Edge(u, v int32) error {
 	return nil
 }
 
-// TextEdge adds an edge whose weight is given as text.
-func (b *Builder) TextEdge(u, v int32, text []byte) error {
-	weight, err := b.Weight(text)
-	if err != nil {
-		return err
-	}
-	return b.WeightedEdge(u, v, weight)
-}
-
 // WeightedEdge checks the weight, and adds the edge.
 func (b *Builder) WeightedEdge(u, v int32, weight float64) error {
 	if b.Options.Weight == input.NoWeight {

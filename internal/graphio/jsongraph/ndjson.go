@@ -42,7 +42,11 @@ func ReadNDJSON(src *input.Source, b *build.Builder) error {
 		if err != nil {
 			return err
 		}
-		u, v, err := b.References(source, target)
+		u, err := b.Reference(build.Source, source)
+		if err != nil {
+			return err
+		}
+		v, err := b.Reference(build.Target, target)
 		if err == nil {
 			err = r.sheet.Add(u, v)
 		}

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/eigencut/eigencut/internal/graphio/build"
 	"github.com/eigencut/eigencut/internal/graphio/input"
 )
 
@@ -17,9 +16,15 @@ func Is(archive *zip.Reader) bool {
 	return len(archive.File) > 1 && !slices.ContainsFunc(archive.File, isOther)
 }
 
+// A Matrix takes the size of a matrix, and then its cells.
+type Matrix interface {
+	MatrixNodes(first int32, rows, columns int64) (firstColumn int32, err error)
+	Cell(u, v int32, weight float64) error
+}
+
 // Read reads a matrix in CSR, CSC or COO form.
-func Read(archive *zip.Reader, b *build.Builder) error {
-	open := func(name string) *array { return openArray(archive, name, b.Reading) }
+func Read(archive *zip.Reader, r *input.Reading, matrix Matrix) error {
+	open := func(name string) *array { return openArray(archive, name, r) }
 	format, shape, data := open("format"), open("shape"), open("data")
 	form := format.word()
 	rows, columns := shape.index(0, 1<<53), shape.index(0, 1<<53)
@@ -32,7 +37,7 @@ func Read(archive *zip.Reader, b *build.Builder) error {
 	if data.err != nil {
 		return data.err
 	}
-	firstColumn, err := b.MatrixNodes(0, rows, columns)
+	firstColumn, err := matrix.MatrixNodes(0, rows, columns)
 	if err != nil {
 		return err
 	}
@@ -42,7 +47,7 @@ func Read(archive *zip.Reader, b *build.Builder) error {
 		if err := cmp.Or(data.err, places[0].err, places[1].err); err != nil {
 			return err
 		}
-		return b.Cell(int32(row), firstColumn+int32(column), weight)
+		return matrix.Cell(int32(row), firstColumn+int32(column), weight)
 	}
 	switch form {
 	case "coo":

@@ -136,5 +136,9 @@ func addEdge(b *build.Builder, u, v int32, weights *columnar.Cursor) error {
 	if len(value) > longestNumber {
 		return b.Fail(input.CodeWeight, "the weight %s is too long for a number: correct it, or send weight=none", input.Excerpt(value))
 	}
-	return b.TextEdge(u, v, value)
+	weight, err := b.Weight(value)
+	if err != nil {
+		return err
+	}
+	return b.WeightedEdge(u, v, weight)
 }

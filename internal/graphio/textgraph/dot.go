@@ -12,7 +12,6 @@ import (
 	"gonum.org/v1/gonum/graph/formats/dot/ast"
 
 	"github.com/eigencut/eigencut/internal/graphio/attributes"
-	"github.com/eigencut/eigencut/internal/graphio/build"
 	"github.com/eigencut/eigencut/internal/graphio/input"
 )
 
@@ -35,7 +34,6 @@ const (
 
 // A dotReader walks the statements of a graph. Subgraphs only group nodes, and hand down the edges' default attributes.
 type dotReader struct {
-	b     *build.Builder
 	sheet *attributes.Sheet
 	// seen holds the edges of a strict graph, in which a repeated edge is the same edge.
 	seen     map[[2]int32]bool
@@ -43,38 +41,36 @@ type dotReader struct {
 }
 
 // ReadDOT reads a Graphviz graph.
-func ReadDOT(src *input.Source, b *build.Builder) error {
+func ReadDOT(src *input.Source, sheet *attributes.Sheet) error {
 	text, err := src.ReadAll(mostDOTBytes)
 	if err != nil {
 		return err
 	}
 	operators := bytes.Count(text, []byte("--")) + bytes.Count(text, []byte("->"))
 	if len(text) > mostDOTBytes || operators > mostDOTOperators || bytes.Count(text, []byte("{")) > mostDOTBraces {
-		return b.Fail(input.CodeTooLarge, "the DOT file passes the limit of %d bytes, %d edge operators or %d braces: send the edges as CSV", mostDOTBytes, mostDOTOperators, mostDOTBraces)
+		return sheet.Fail(input.CodeTooLarge, "the DOT file passes the limit of %d bytes, %d edge operators or %d braces: send the edges as CSV", mostDOTBytes, mostDOTOperators, mostDOTBraces)
 	}
-	if err := b.Reserve(dotTreeBytes * int64(len(text))); err != nil {
+	if err := sheet.Reserve(dotTreeBytes * int64(len(text))); err != nil {
 		return err
 	}
 	if !utf8.Valid(text) {
-		return b.Fail(input.CodeText, "the DOT file is not valid text: save it as UTF-8, or name its encoding, as in charset=windows-1252")
+		return sheet.Fail(input.CodeText, "the DOT file is not valid text: save it as UTF-8, or name its encoding, as in charset=windows-1252")
 	}
 	file, err := dot.ParseBytes(append(text, '\n'))
 	switch {
 	case err != nil:
-		return b.Fail(input.CodeInvalid, "the DOT file cannot be read (%.200v): correct it, or rewrite it with dot -Tcanon", err)
+		return sheet.Fail(input.CodeInvalid, "the DOT file cannot be read (%.200v): correct it, or rewrite it with dot -Tcanon", err)
 	case len(file.Graphs) > 1:
 		return input.SecondGraph(0)
 	}
 	g := file.Graphs[0]
-	r := dotReader{b: b, sheet: attributes.NewSheet(b), directed: g.Directed}
+	r := dotReader{sheet: sheet, directed: g.Directed}
 	if g.Strict {
 		r.seen = map[[2]int32]bool{}
 	}
-	b.Direction(g.Directed)
-	if _, err := r.statements(g.Stmts, nil, 1); err != nil {
-		return err
-	}
-	return r.sheet.Flush()
+	sheet.Direction(g.Directed)
+	_, err = r.statements(g.Stmts, nil, 1)
+	return err
 }
 
 var dotEscapes = strings.NewReplacer(`\"`, `"`, "\\\r\n", "", "\\\n", "")
@@ -89,8 +85,8 @@ func dotText(id string) []byte {
 
 // statements returns the nodes that they name, if they are a subgraph's.
 func (r *dotReader) statements(list []ast.Stmt, defaults map[string]string, depth int) (named []int32, err error) {
-	if depth > r.b.Limits.Depth {
-		return nil, r.b.TooDeep(0, "DOT")
+	if depth > r.sheet.Limits.Depth {
+		return nil, r.sheet.TooDeep(0, "DOT")
 	}
 	for _, statement := range list {
 		var nodes []int32
@@ -136,8 +132,8 @@ func (r *dotReader) label(node int32, list []*ast.Attr) error {
 	for _, attr := range slices.Backward(list) {
 		// \N stands for the id. HTML, records and long texts are drawings, and no names.
 		text := dotText(attr.Val)
-		if string(dotText(attr.Key)) == "label" && string(text) != `\N` && attr.Val[0] != '<' && len(text) <= r.b.Limits.IDBytes {
-			return r.b.Label(node, text)
+		if string(dotText(attr.Key)) == "label" && string(text) != `\N` && attr.Val[0] != '<' && len(text) <= r.sheet.Limits.IDBytes {
+			return r.sheet.Label(node, text)
 		}
 	}
 	return nil
@@ -145,7 +141,7 @@ func (r *dotReader) label(node int32, list []*ast.Attr) error {
 
 func (r *dotReader) vertex(v ast.Vertex, defaults map[string]string, depth int) ([]int32, error) {
 	if node, ok := v.(*ast.Node); ok {
-		number, err := r.b.Node(dotText(node.ID))
+		number, err := r.sheet.Node(dotText(node.ID))
 		return []int32{number}, err
 	}
 	return r.statements(v.(*ast.Subgraph).Stmts, defaults, depth+1)
@@ -172,11 +168,11 @@ func (r *dotReader) chain(s *ast.EdgeStmt, defaults map[string]string, depth int
 func (r *dotReader) join(from, to []int32, values map[string]string) error {
 	const edgeBytes, seenBytes = 8, 32
 	pairs := int64(len(from)) * int64(len(to))
-	if err := r.b.Unpack(edgeBytes * pairs); err != nil {
+	if err := r.sheet.Unpack(edgeBytes * pairs); err != nil {
 		return err
 	}
 	if r.seen != nil && pairs > 1 {
-		if err := r.b.Reserve(seenBytes * pairs); err != nil {
+		if err := r.sheet.Reserve(seenBytes * pairs); err != nil {
 			return err
 		}
 	}

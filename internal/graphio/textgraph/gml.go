@@ -6,7 +6,6 @@ import (
 	"regexp"
 
 	"github.com/eigencut/eigencut/internal/graphio/attributes"
-	"github.com/eigencut/eigencut/internal/graphio/build"
 	"github.com/eigencut/eigencut/internal/graphio/input"
 )
 
@@ -139,7 +138,6 @@ func IsGML(src *input.Source) bool {
 
 type gmlReader struct {
 	gmlScanner
-	b              *build.Builder
 	sheet          *attributes.Sheet
 	depth, nodes   int
 	source, target []byte // of the current edge; source also holds a node's id
@@ -147,10 +145,10 @@ type gmlReader struct {
 }
 
 // ReadGML reads GML.
-func ReadGML(src *input.Source, b *build.Builder) error {
-	r := gmlReader{gmlScanner: gmlScanner{Window: input.NewWindow(src), line: 1}, b: b, sheet: attributes.NewSheet(b)}
+func ReadGML(src *input.Source, sheet *attributes.Sheet) error {
+	r := gmlReader{gmlScanner: gmlScanner{Window: input.NewWindow(src), line: 1}, sheet: sheet}
 	graphs := 0
-	err := r.list(func(kind gmlKind, _ []byte) error {
+	return r.list(func(kind gmlKind, _ []byte) error {
 		if kind != gmlOpen || !r.keyIs("graph") {
 			return r.skip(kind)
 		}
@@ -159,16 +157,12 @@ func ReadGML(src *input.Source, b *build.Builder) error {
 		}
 		return r.list(r.graphMember)
 	})
-	if err != nil {
-		return err
-	}
-	return r.sheet.Flush()
 }
 
 // list reads the pairs of the file, or of the list that has just begun.
 func (r *gmlReader) list(member func(kind gmlKind, value []byte) error) error {
-	if r.depth > r.b.Limits.Depth {
-		return r.b.TooDeep(r.line, "GML")
+	if r.depth > r.sheet.Limits.Depth {
+		return r.sheet.TooDeep(r.line, "GML")
 	}
 	for r.depth++; ; {
 		kind, value, err := r.pair()
@@ -201,24 +195,24 @@ func (r *gmlReader) graphMember(kind gmlKind, value []byte) error {
 	r.source, r.target = r.source[:0], r.target[:0]
 	switch {
 	case kind != gmlOpen && r.keyIs("directed"):
-		r.b.Direction(string(value) != "0")
+		r.sheet.Direction(string(value) != "0")
 	case kind == gmlOpen && r.keyIs("edge"):
 		if err := r.list(r.edgeMember); err != nil {
 			return err
 		}
-		r.b.Line = start
+		r.sheet.Line = start
 		return r.sheet.AddNamed(r.source, r.target)
 	case kind == gmlOpen && r.keyIs("node"):
 		r.label.Reset()
 		if err := r.list(r.nodeMember); err != nil {
 			return err
 		}
-		r.b.Line = start
+		r.sheet.Line = start
 		node, err := r.sheet.DeclareNode(r.nodeID())
 		if err != nil {
 			return err
 		}
-		return r.b.Label(node, unescapeEntities(r.label.Text))
+		return r.sheet.Label(node, unescapeEntities(r.label.Text))
 	}
 	return r.skip(kind)
 }
@@ -258,7 +252,7 @@ func (r *gmlReader) edgeMember(kind gmlKind, value []byte) error {
 	case len(r.target) == 0 && r.keyIs("target"):
 		r.target = append(r.target, unescapeEntities(value)...)
 	default:
-		r.b.Line = r.line
+		r.sheet.Line = r.line
 		return r.sheet.SetNamed(r.key, value)
 	}
 	return nil

@@ -131,38 +131,38 @@ func (s *metisSample) addRow(f input.Fields, complete bool) bool {
 }
 
 // ReadMETIS reads a graph as METIS and its kin take it.
-func ReadMETIS(src *input.Source, b *build.Builder) error {
-	b.Direction(false)
-	err := readMETIS(src, b)
-	if fault, ok := errors.AsType[*input.Error](err); ok && fault.Code == input.CodeInvalid && b.Options.Input == "" {
+func ReadMETIS(src *input.Source, sink build.Sink) error {
+	r := metisReader{lineReader: lineReader{input.NewLines(src), sink}}
+	r.Direction(false)
+	err := r.read()
+	if fault, ok := errors.AsType[*input.Error](err); ok && fault.Code == input.CodeInvalid {
 		return input.WithFixes(err, input.Fix{"input": "edgelist"})
 	}
 	return err
 }
 
-func readMETIS(src *input.Source, b *build.Builder) error {
+func (r *metisReader) read() error {
 	const otherwise = "or send input=edgelist if this is no METIS file"
-	lines := input.NewLines(src)
-	first, _ := lines.NextFilled("%#")
+	first, _ := r.NextFilled("%#")
 	h, ok := parseMETISHeader(first)
 	if !ok {
-		return cmp.Or(lines.Err, b.Fail(input.CodeInvalid, "a METIS file starts with its numbers of nodes and edges, and a format of three binary digits at most: correct the line, %s", otherwise))
+		return cmp.Or(r.Err, r.Fail(input.CodeInvalid, "a METIS file starts with its numbers of nodes and edges, and a format of three binary digits at most: correct the line, %s", otherwise))
 	}
-	if err := b.Numbered(1, h.nodes); err != nil {
+	if err := r.Numbered(1, h.nodes); err != nil {
 		return err
 	}
-	r := metisReader{metisHeader: h, b: b}
-	for u := int64(0); lines.Next(); {
-		f := input.Fields(lines.Text)
+	r.metisHeader = h
+	for u := int64(0); r.Next(); {
+		f := input.Fields(r.Text)
 		switch filled := f.More(); {
 		case input.StartsWithAny(f, "%#"):
-			b.Info.CommentLines++
+			r.Info.CommentLines++
 			continue
 		case !filled:
 		case u >= h.nodes:
-			return b.Fail(input.CodeInvalid, "the header declares %d nodes, but more lines follow, and a blank line is a node too: correct that, %s", h.nodes, otherwise)
+			return r.Fail(input.CodeInvalid, "the header declares %d nodes, but more lines follow, and a blank line is a node too: correct that, %s", h.nodes, otherwise)
 		case !h.skipNodeFields(&f):
-			return b.Fail(input.CodeInvalid, "the line lacks the %d node weights that the header declares: add them, %s", h.nodeFields, otherwise)
+			return r.Fail(input.CodeInvalid, "the line lacks the %d node weights that the header declares: add them, %s", h.nodeFields, otherwise)
 		default:
 			if err := r.neighbors(int32(u), f); err != nil {
 				return err
@@ -171,8 +171,8 @@ func readMETIS(src *input.Source, b *build.Builder) error {
 		u++
 	}
 	switch {
-	case lines.Err != nil:
-		return lines.Err
+	case r.Err != nil:
+		return r.Err
 	case r.arcs != 2*h.edges && r.arcs+r.loops != 2*h.edges:
 		return input.Errorf(0, input.CodeInvalid, "the header declares %d edges, which take two entries each, but there are %d entries: check that the whole file was sent, %s", h.edges, r.arcs, otherwise)
 	case r.balance != 0:
@@ -183,24 +183,24 @@ func readMETIS(src *input.Source, b *build.Builder) error {
 
 type metisReader struct {
 	metisHeader
-	b           *build.Builder
+	lineReader
 	arcs, loops int64
 	balance     build.Balance
 }
 
 func (r *metisReader) neighbors(u int32, f input.Fields) error {
 	for ; f.More(); r.arcs++ {
-		v, err := numberedNode(r.b, &f, r.nodes)
+		v, err := r.numberedNode(&f, r.nodes)
 		weight := 1.0
 		if err == nil && r.weighted {
-			weight, err = r.b.Weight(f.Next())
+			weight, err = r.Weight(f.Next())
 		}
 		switch {
 		case err != nil || v < u:
 		case r.weighted:
-			err = r.b.WeightedEdge(u, v, weight)
+			err = r.WeightedEdge(u, v, weight)
 		default:
-			err = r.b.Edge(u, v)
+			err = r.Edge(u, v)
 		}
 		if err != nil {
 			return err

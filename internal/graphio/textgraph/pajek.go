@@ -29,8 +29,7 @@ func IsPajek(src *input.Source) bool {
 
 // A pajekReader reads a network (.net), or a project (.paj) that holds one.
 type pajekReader struct {
-	*input.Lines
-	b       *build.Builder
+	lineReader
 	nodes   int64 // as *Vertices declares them; -1 if it does not
 	started bool  // the network's first section has come
 	// free says that nodes have any numbers, as Infomap allows: there is no count, or the first is 0.
@@ -46,8 +45,8 @@ type pajekReader struct {
 }
 
 // ReadPajek reads a Pajek network, or a project that holds one.
-func ReadPajek(src *input.Source, b *build.Builder) error {
-	r := pajekReader{b: b, Lines: input.NewLines(src), nodes: -1}
+func ReadPajek(src *input.Source, sink build.Sink) error {
+	r := pajekReader{lineReader: lineReader{input.NewLines(src), sink}, nodes: -1}
 	r.row = func(input.Fields) error { return r.noVertices() }
 	for f, ok := r.NextFilled("%#"); ok; f, ok = r.NextFilled("%#") {
 		var err error
@@ -55,7 +54,7 @@ func ReadPajek(src *input.Source, b *build.Builder) error {
 		case f[0] == '*':
 			err = r.startSection(f)
 		case f[0] == '/' && bytes.HasPrefix(f, []byte("/*")):
-			b.Info.CommentLines++
+			r.Info.CommentLines++
 		case !r.aside:
 			err = r.row(f)
 		}
@@ -63,14 +62,18 @@ func ReadPajek(src *input.Source, b *build.Builder) error {
 			return err
 		}
 	}
-	if node, found := b.Lookup(r.firstRight); found {
-		b.SecondSideFrom(node)
+	if r.free && len(r.firstRight) > 0 {
+		node, err := r.Node(r.firstRight)
+		if err != nil {
+			return err
+		}
+		r.SecondSideFrom(node)
 	}
 	return cmp.Or(r.Err, r.endMatrix())
 }
 
 func (r *pajekReader) noVertices() error {
-	return r.b.Fail(input.CodeInvalid, "a Pajek network starts with *Vertices and their number: add that line")
+	return r.Fail(input.CodeInvalid, "a Pajek network starts with *Vertices and their number: add that line")
 }
 
 func (r *pajekReader) startSection(f input.Fields) error {
@@ -101,7 +104,7 @@ func (r *pajekReader) startSection(f input.Fields) error {
 	case "*bipartite":
 		r.row, r.firstRight = r.edge, bytes.Clone(f.Next())
 		if first, ok := dataset.ParseNumber(r.firstRight); ok && !r.free && first > 1 {
-			r.b.SecondSideFrom(first - 1)
+			r.SecondSideFrom(first - 1)
 		}
 	case "*edgeslist", "*arcslist":
 		r.row = r.list
@@ -113,8 +116,10 @@ func (r *pajekReader) startSection(f input.Fields) error {
 			return err
 		}
 		r.row, r.cell, r.cells = r.matrixRow, 0, cmp.Or(r.firstMode, r.nodes)*(r.nodes-r.firstMode)
+	case "*states", "*multilayer", "*multiplex", "*intra", "*inter":
+		return input.Unread("an Infomap network with states or layers", "list the edges between its nodes under *Edges")
 	default:
-		return r.b.Fail(input.CodeInvalid, "the Pajek section %s is unknown: give the edges under *Edges, *Arcs, *Edgeslist, *Arcslist or *Matrix", input.Excerpt(word))
+		return r.Fail(input.CodeInvalid, "the Pajek section %s is unknown: give the edges under *Edges, *Arcs, *Edgeslist, *Arcslist or *Matrix", input.Excerpt(word))
 	}
 	r.aside, r.started, r.section = false, true, name
 	return nil
@@ -122,7 +127,7 @@ func (r *pajekReader) startSection(f input.Fields) error {
 
 func (r *pajekReader) declare(f input.Fields) error {
 	if r.started {
-		return r.b.Fail(input.CodeAmbiguous, "a second network starts here: send one network at a time")
+		return r.Fail(input.CodeAmbiguous, "a second network starts here: send one network at a time")
 	}
 	r.started = true
 	count, counted := f.Count()
@@ -131,12 +136,12 @@ func (r *pajekReader) declare(f input.Fields) error {
 	}
 	r.nodes = count
 	if r.firstMode, _ = f.Count(); r.firstMode > r.nodes {
-		return r.b.Fail(input.CodeInvalid, "the first mode has %d of only %d vertices: correct the line", r.firstMode, r.nodes)
+		return r.Fail(input.CodeInvalid, "the first mode has %d of only %d vertices: correct the line", r.firstMode, r.nodes)
 	}
 	if r.firstMode > 0 && r.firstMode < r.nodes {
-		r.b.SecondSideFrom(int32(r.firstMode))
+		r.SecondSideFrom(int32(r.firstMode))
 	}
-	return r.b.CheckNodes(r.nodes)
+	return r.CheckNodes(r.nodes)
 }
 
 // settle decides once how nodes are numbered.
@@ -148,7 +153,7 @@ func (r *pajekReader) settle(fromZero bool) error {
 	if r.free {
 		return nil
 	}
-	return r.b.Numbered(1, r.nodes)
+	return r.Numbered(1, r.nodes)
 }
 
 // node takes a node's number.
@@ -159,9 +164,9 @@ func (r *pajekReader) node(f *input.Fields) (int32, error) {
 		return 0, err
 	}
 	if !r.free || !isNumber {
-		return numberedNode(r.b, f, r.nodes)
+		return r.numberedNode(f, r.nodes)
 	}
-	return r.b.Node(f.Next())
+	return r.Node(f.Next())
 }
 
 // vertex reads a number and a label. Coordinates and shapes may follow.
@@ -171,15 +176,15 @@ func (r *pajekReader) vertex(f input.Fields) error {
 		return err
 	}
 	if f[0] != '"' {
-		return r.b.Label(node, unescapeEntities(f.Next()))
+		return r.Label(node, unescapeEntities(f.Next()))
 	}
 	// Some writers leave quotes within a label as they are, so only one before a blank closes it.
 	for end := 1; end < len(f); end++ {
 		if f[end] == '"' && (end+1 == len(f) || f[end+1] <= ' ') {
-			return r.b.Label(node, unescapeEntities(f[1:end]))
+			return r.Label(node, unescapeEntities(f[1:end]))
 		}
 	}
-	return r.b.Fail(input.CodeInvalid, "the label %s is never closed: add its quote", input.Excerpt([]byte(f)))
+	return r.Fail(input.CodeInvalid, "the label %s is never closed: add its quote", input.Excerpt([]byte(f)))
 }
 
 // source reads the first node of a row, after the number of its relation if it has one, as in "2: 1 5".
@@ -189,7 +194,7 @@ func (r *pajekReader) source(f *input.Fields) (int32, error) {
 	}
 	// *Links and *Matrix say nothing of direction.
 	if arcs := strings.HasPrefix(r.section, "*arcs"); arcs || strings.HasPrefix(r.section, "*edges") {
-		r.b.Direction(arcs)
+		r.Direction(arcs)
 	}
 	return r.node(f)
 }
@@ -206,14 +211,14 @@ func (r *pajekReader) edge(f input.Fields) error {
 	// In place of a weight may come drawing parameters, as in "c Blue", or times in brackets.
 	text := f.Next()
 	if len(text) == 0 || input.StartsWithAny(text, "[#") {
-		return r.b.Edge(u, v)
+		return r.Edge(u, v)
 	}
 	if text[0]|0x20-'a' < 26 && f.More() {
 		if _, number := input.ParseFloat(text); !number {
-			return r.b.Edge(u, v)
+			return r.Edge(u, v)
 		}
 	}
-	return r.b.TextEdge(u, v, text)
+	return r.textEdge(u, v, text)
 }
 
 func (r *pajekReader) list(f input.Fields) error {
@@ -221,7 +226,7 @@ func (r *pajekReader) list(f input.Fields) error {
 	for err == nil && f.More() {
 		var v int32
 		if v, err = r.node(&f); err == nil {
-			err = r.b.Edge(u, v)
+			err = r.Edge(u, v)
 		}
 	}
 	return err
@@ -231,9 +236,9 @@ func (r *pajekReader) list(f input.Fields) error {
 func (r *pajekReader) matrixRow(f input.Fields) error {
 	for width := r.nodes - r.firstMode; f.More(); r.cell++ {
 		if r.cell == r.cells {
-			return r.b.Fail(input.CodeInvalid, "the matrix has more than the %d cells that *Vertices implies: correct one of them", r.cells)
+			return r.Fail(input.CodeInvalid, "the matrix has more than the %d cells that *Vertices implies: correct one of them", r.cells)
 		}
-		if err := addCell(r.b, int32(r.cell/width), int32(r.firstMode+r.cell%width), f.Next()); err != nil {
+		if err := r.addCell(int32(r.cell/width), int32(r.firstMode+r.cell%width), f.Next()); err != nil {
 			return err
 		}
 	}
@@ -242,7 +247,7 @@ func (r *pajekReader) matrixRow(f input.Fields) error {
 
 func (r *pajekReader) endMatrix() error {
 	if r.cell < r.cells {
-		return r.b.Fail(input.CodeInvalid, "the matrix ends after %d of its %d cells: check that the whole file was sent", r.cell, r.cells)
+		return r.Fail(input.CodeInvalid, "the matrix ends after %d of its %d cells: check that the whole file was sent", r.cell, r.cells)
 	}
 	return nil
 }

@@ -34,18 +34,18 @@ func isSIFComment(line input.Fields) bool {
 }
 
 // ReadSIF reads Cytoscape's simple interaction format.
-func ReadSIF(src *input.Source, b *build.Builder) error {
+func ReadSIF(src *input.Source, sink build.Sink) error {
 	s, _ := sampleSIF(src)
-	header, err := s.settle(b.Options)
+	r := lineReader{input.NewLines(src), sink}
+	header, err := s.settle(r.Options)
 	if err != nil {
 		return err
 	}
-	b.Info.ReadAs.Header = new(header)
+	r.Info.ReadAs.Header = new(header)
 	row := make([][]byte, 0, 4)
-	lines := input.NewLines(src)
-	for line, ok := lines.NextFilled(""); ok; line, ok = lines.NextFilled("") {
+	for line, ok := r.NextFilled(""); ok; line, ok = r.NextFilled("") {
 		if isSIFComment(line) {
-			b.Info.CommentLines++
+			r.Info.CommentLines++
 			continue
 		}
 		s.tabs = s.tabs || hasInnerTab(line)
@@ -54,35 +54,38 @@ func ReadSIF(src *input.Source, b *build.Builder) error {
 		case header:
 			header = len(row) < 3
 		case len(row) == 1:
-			_, err = b.Lone(build.Source, row[0])
+			_, err = r.Lone(build.Source, row[0])
 		case len(row) == 2:
-			err = b.Fail(input.CodeInvalid, "a SIF row has one node, or a node, a relation and its neighbors, but this has two fields: complete it, or send input=edgelist")
+			err = r.Fail(input.CodeInvalid, "a SIF row has one node, or a node, a relation and its neighbors, but this has two fields: complete it, or send input=edgelist")
 		default:
-			err = addSIFRow(b, row, line, s.tabs)
+			err = r.addSIFRow(row, line, s.tabs)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	return lines.Err
+	return r.Err
 }
 
 // addSIFRow takes a row's first three fields, and the rest of its line.
-func addSIFRow(b *build.Builder, row [][]byte, rest input.Fields, tabs bool) error {
+func (r lineReader) addSIFRow(row [][]byte, rest input.Fields, tabs bool) error {
+	u, err := r.Reference(build.Source, row[0])
 	add := func(neighbor []byte) error {
-		u, v, err := b.References(row[0], neighbor)
+		v, err := r.Reference(build.Target, neighbor)
 		if err != nil {
 			return err
 		}
-		return b.Edge(u, v)
+		return r.Edge(u, v)
 	}
-	err := add(row[2])
+	if err == nil {
+		err = add(row[2])
+	}
 	for err == nil && rest.More() {
 		row = splitSIF(row[:3], &rest, tabs, 1)
 		// Among named nodes a further field that is a number is a score, as some tools add it.
-		if b.Options.Input == "" && input.IsFloat(row[3]) && !input.IsFloat(row[0]) && !input.IsFloat(row[2]) {
+		if r.Options.Input == "" && input.IsFloat(row[3]) && !input.IsFloat(row[0]) && !input.IsFloat(row[2]) {
 			fixes := []input.Fix{{"source": "1", "target": "3", "weight": "4"}, {"input": "sif"}}
-			return input.Ambiguous(b.Line, fixes, "%s may be a weight, or one more neighbor as in SIF: send source=1&target=3&weight=4, or input=sif", input.Excerpt(row[3]))
+			return input.Ambiguous(r.Line, fixes, "%s may be a weight, or one more neighbor as in SIF: send source=1&target=3&weight=4, or input=sif", input.Excerpt(row[3]))
 		}
 		err = add(row[3])
 	}

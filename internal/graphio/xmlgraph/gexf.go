@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"github.com/eigencut/eigencut/internal/graphio/attributes"
-	"github.com/eigencut/eigencut/internal/graphio/build"
 	"github.com/eigencut/eigencut/internal/graphio/columns"
 	"github.com/eigencut/eigencut/internal/graphio/input"
 )
@@ -12,27 +11,23 @@ import (
 // A gexfReader reads GEXF. Nested nodes join the others, and times are ignored.
 type gexfReader struct {
 	*scanner
-	sheet    *attributes.Sheet
 	declared map[string]*attributes.Attribute // of edges, by id
 	edgeType string                           // the graph's default
 }
 
 // ReadGEXF reads GEXF.
-func ReadGEXF(src *input.Source, b *build.Builder) error {
-	s, err := newScanner(src, b)
+func ReadGEXF(src *input.Source, sheet *attributes.Sheet) error {
+	s, err := newScanner(src, sheet)
 	if err != nil {
 		return err
 	}
-	r := gexfReader{scanner: s, sheet: attributes.NewSheet(b), declared: map[string]*attributes.Attribute{}}
+	r := gexfReader{scanner: s, declared: map[string]*attributes.Attribute{}}
 	r.sheet.Least = columns.SureWeight // The format has a place for weights, so a count elsewhere is not one.
 	graph := func() error {
 		r.edgeType = r.attribute("defaultedgetype")
 		return r.members()
 	}
-	if err := r.document("gexf", graph, func() error { return nil }); err != nil {
-		return err
-	}
-	return r.sheet.Flush()
+	return r.document("gexf", graph, func() error { return nil })
 }
 
 // members reads what a graph, a list or a node holds.
@@ -63,7 +58,7 @@ func (r *gexfReader) declaration() error {
 	if err != nil || a == nil {
 		return err
 	}
-	if err := r.b.Reserve(int64(attributeBytes + len(id))); err != nil {
+	if err := r.sheet.Reserve(int64(attributeBytes + len(id))); err != nil {
 		return err
 	}
 	r.declared[id] = a
@@ -75,7 +70,7 @@ func (r *gexfReader) node() error {
 	if err != nil {
 		return err
 	}
-	if err := r.b.Label(node, []byte(r.attribute("label"))); err != nil {
+	if err := r.sheet.Label(node, []byte(r.attribute("label"))); err != nil {
 		return err
 	}
 	return r.members()
@@ -83,7 +78,7 @@ func (r *gexfReader) node() error {
 
 // edge adds up the values that a weight has at different times. They replace the one in the tag, as the GEXF primer says.
 func (r *gexfReader) edge() error {
-	line, source, target, static := r.b.Line, r.attribute("source"), r.attribute("target"), r.attribute("weight")
+	line, source, target, static := r.sheet.Line, r.attribute("source"), r.attribute("target"), r.attribute("weight")
 	r.direction(cmp.Or(r.attribute("type"), r.edgeType))
 	value := func() (err error) {
 		id := cmp.Or(r.attribute("for"), r.attribute("id")) // version 1.0 has id
@@ -105,7 +100,7 @@ func (r *gexfReader) edge() error {
 		}
 		return r.children(value)
 	})
-	if r.b.Line = line; err == nil && static != "" {
+	if r.sheet.Line = line; err == nil && static != "" {
 		err = r.sheet.SetNamed([]byte("weight"), []byte(static))
 	}
 	if err != nil {

@@ -5,7 +5,6 @@ import (
 	"cmp"
 
 	"github.com/eigencut/eigencut/internal/graphio/attributes"
-	"github.com/eigencut/eigencut/internal/graphio/build"
 	"github.com/eigencut/eigencut/internal/graphio/input"
 )
 
@@ -19,21 +18,17 @@ type graphMLKey struct {
 // A graphMLReader reads GraphML. The nodes and edges of nested graphs join the outer one.
 type graphMLReader struct {
 	*scanner
-	sheet *attributes.Sheet
-	keys  map[string]graphMLKey
+	keys map[string]graphMLKey
 }
 
 // ReadGraphML reads GraphML.
-func ReadGraphML(src *input.Source, b *build.Builder) error {
-	s, err := newScanner(src, b)
+func ReadGraphML(src *input.Source, sheet *attributes.Sheet) error {
+	s, err := newScanner(src, sheet)
 	if err != nil {
 		return err
 	}
-	r := graphMLReader{scanner: s, sheet: attributes.NewSheet(b), keys: map[string]graphMLKey{}}
-	if err := r.document("graphml", r.graph, r.key); err != nil {
-		return err
-	}
-	return r.sheet.Flush()
+	r := graphMLReader{scanner: s, keys: map[string]graphMLKey{}}
+	return r.document("graphml", r.graph, r.key)
 }
 
 func (r *graphMLReader) key() (err error) {
@@ -55,7 +50,7 @@ func (r *graphMLReader) key() (err error) {
 		}
 		key.weight = weight
 	}
-	if err := r.b.Reserve(int64(attributeBytes + len(id))); err != nil {
+	if err := r.sheet.Reserve(int64(attributeBytes + len(id))); err != nil {
 		return err
 	}
 	r.keys[id] = key
@@ -72,16 +67,17 @@ func (r *graphMLReader) graph() error {
 			r.direction(cmp.Or(r.attribute("directed"), direction))
 			return r.edge()
 		case "hyperedge":
-			return r.b.Fail(input.CodeUnsupported, "hyperedges are not read: replace each by a node, with an edge to each of its ends")
+			return r.sheet.Fail(input.CodeUnsupported, "hyperedges are not read: replace each by a node, with an edge to each of its ends")
 		case "locator":
-			return r.b.Fail(input.CodeUnsupported, "the graph lies in another file, which is not fetched: send that file")
+			return r.sheet.Fail(input.CodeUnsupported, "the graph lies in another file, which is not fetched: send that file")
 		}
 		return r.key()
 	})
 }
 
 func (r *graphMLReader) node() error {
-	node, err := r.sheet.DeclareNode([]byte(r.attribute("id")))
+	nodeID := []byte(r.attribute("id"))
+	node, err := r.sheet.DeclareNode(nodeID)
 	if err != nil {
 		return err
 	}
@@ -100,7 +96,7 @@ func (r *graphMLReader) node() error {
 			return r.drawnLabel(&label)
 		case key.labelRank > 0:
 			text, err := r.innerText()
-			if key.labelRank > attributes.NameRank || !bytes.Equal(text, bytes.TrimSpace(r.b.ID(node))) {
+			if key.labelRank > attributes.NameRank || !bytes.Equal(text, bytes.TrimSpace(nodeID)) {
 				label.Offer(key.labelRank, text)
 			}
 			return err
@@ -110,7 +106,7 @@ func (r *graphMLReader) node() error {
 	if err != nil {
 		return err
 	}
-	return r.b.Label(node, label.Text)
+	return r.sheet.Label(node, label.Text)
 }
 
 // drawnLabel finds yEd's NodeLabel, and the Text of yEd Live's Label, which is an attribute or an element.
@@ -127,7 +123,7 @@ func (r *graphMLReader) drawnLabel(label *attributes.Label) error {
 }
 
 func (r *graphMLReader) edge() error {
-	line, source, target := r.b.Line, r.attribute("source"), r.attribute("target")
+	line, source, target := r.sheet.Line, r.attribute("source"), r.attribute("target")
 	// Some tools put the weight in the tag, as GEXF does.
 	if weight := r.attribute("weight"); weight != "" {
 		if err := r.sheet.SetNamed([]byte("weight"), []byte(weight)); err != nil {
@@ -137,13 +133,13 @@ func (r *graphMLReader) edge() error {
 	if err := r.children(r.edgeData); err != nil {
 		return err
 	}
-	r.b.Line = line
+	r.sheet.Line = line
 	return r.sheet.AddNamed([]byte(source), []byte(target))
 }
 
 func (r *graphMLReader) edgeData() (err error) {
 	if r.name() == "graph" {
-		return r.b.Fail(input.CodeUnsupported, "a graph within an edge is not read: move its nodes and edges to the outer graph")
+		return r.sheet.Fail(input.CodeUnsupported, "a graph within an edge is not read: move its nodes and edges to the outer graph")
 	}
 	if r.name() != "data" {
 		return nil

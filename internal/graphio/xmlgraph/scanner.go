@@ -10,13 +10,12 @@ import (
 	"strings"
 
 	"github.com/eigencut/eigencut/internal/graphio/attributes"
-	"github.com/eigencut/eigencut/internal/graphio/build"
 	"github.com/eigencut/eigencut/internal/graphio/input"
 )
 
 // A scanner walks the elements of a document. What it says of one is valid until it moves on.
 type scanner struct {
-	b       *build.Builder
+	sheet   *attributes.Sheet
 	tokens  tokenReader
 	decoder *xml.Decoder
 	element xml.StartElement
@@ -67,7 +66,7 @@ var (
 
 // newScanner honors the declared encoding, unless a byte-order mark or the charset option has settled it.
 // The library never sees the declaration, since it refuses version 1.1.
-func newScanner(src *input.Source, b *build.Builder) (*scanner, error) {
+func newScanner(src *input.Source, sheet *attributes.Sheet) (*scanner, error) {
 	declared := declaration.Find(src.Head)
 	charset := ""
 	if match := declaredEncoding.FindSubmatch(declared); match != nil && !src.Decoded {
@@ -84,7 +83,7 @@ func newScanner(src *input.Source, b *build.Builder) (*scanner, error) {
 			return nil, err
 		}
 	}
-	s := &scanner{b: b, tokens: tokenReader{Window: input.NewWindow(src)}}
+	s := &scanner{sheet: sheet, tokens: tokenReader{Window: input.NewWindow(src)}}
 	s.decoder = xml.NewDecoder(&s.tokens)
 	return s, nil
 }
@@ -109,24 +108,24 @@ func HasRoot(name string) func(*input.Source) bool {
 func (s *scanner) next() (xml.Token, error) {
 	const mostAttributes = 1024
 	line, _ := s.decoder.InputPos()
-	s.b.Line, s.tokens.Pos = int64(line), s.tokens.next
+	s.sheet.Line, s.tokens.Pos = int64(line), s.tokens.next
 	token, err := s.decoder.Token()
 	switch {
 	case err == io.EOF:
 		return nil, nil
 	case err != nil:
 		return nil, s.explain(err)
-	case s.tokens.next-s.tokens.Pos > s.b.Limits.LineBytes:
-		return nil, s.b.Limits.LineTooLong(s.b.Line)
+	case s.tokens.next-s.tokens.Pos > s.sheet.Limits.LineBytes:
+		return nil, s.sheet.Limits.LineTooLong(s.sheet.Line)
 	}
 	switch token := token.(type) {
 	case xml.StartElement:
 		s.element = token
-		if s.depth++; s.depth > s.b.Limits.Depth {
-			return nil, s.b.TooDeep(s.b.Line, "XML")
+		if s.depth++; s.depth > s.sheet.Limits.Depth {
+			return nil, s.sheet.TooDeep(s.sheet.Line, "XML")
 		}
 		if len(token.Attr) > mostAttributes {
-			return nil, s.b.Fail(input.CodeTooLarge, "the XML tag has more than the limit of %d attributes: drop those that are not needed", mostAttributes)
+			return nil, s.sheet.Fail(input.CodeTooLarge, "the XML tag has more than the limit of %d attributes: drop those that are not needed", mostAttributes)
 		}
 	case xml.EndElement:
 		s.depth--
@@ -140,7 +139,7 @@ func (s *scanner) explain(err error) error {
 	case s.tokens.err != nil:
 		return s.tokens.err
 	case !ok:
-		return s.b.Fail(input.CodeInvalid, "the XML is broken (%.200v): correct it", err)
+		return s.sheet.Fail(input.CodeInvalid, "the XML is broken (%.200v): correct it", err)
 	case strings.Contains(fault.Msg, "UTF-8"):
 		return input.Errorf(int64(fault.Line), input.CodeText, "the XML is not valid text: save the file as UTF-8, or name its encoding, as in charset=windows-1252")
 	}
@@ -189,7 +188,7 @@ func (s *scanner) innerText() ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		if text, ok := token.(xml.CharData); ok && s.depth == depth && len(s.content) <= 2*s.b.Limits.IDBytes {
+		if text, ok := token.(xml.CharData); ok && s.depth == depth && len(s.content) <= 2*s.sheet.Limits.IDBytes {
 			s.content = append(s.content, text...)
 		}
 	}
@@ -201,14 +200,14 @@ func (s *scanner) document(root string, graph, other func() error) error {
 	graphs := 0
 	return s.children(func() error {
 		if s.space = s.element.Name.Space; s.name() != root {
-			return s.b.Fail(input.CodeInvalid, "the XML's outermost element is %s, and not %s: leave input out", input.Excerpt(s.name()), root)
+			return s.sheet.Fail(input.CodeInvalid, "the XML's outermost element is %s, and not %s: leave input out", input.Excerpt(s.name()), root)
 		}
 		return s.children(func() error {
 			if s.name() != "graph" {
 				return other()
 			}
 			if graphs++; graphs > 1 {
-				return input.SecondGraph(s.b.Line)
+				return input.SecondGraph(s.sheet.Line)
 			}
 			return graph()
 		})
@@ -234,8 +233,8 @@ func (s *scanner) readDefault(a *attributes.Attribute) error {
 func (s *scanner) direction(word string) {
 	switch word {
 	case "directed", "true":
-		s.b.Direction(true)
+		s.sheet.Direction(true)
 	case "undirected", "false", "mutual":
-		s.b.Direction(false)
+		s.sheet.Direction(false)
 	}
 }
