@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/eigencut/eigencut/internal/graphio"
 	"github.com/eigencut/eigencut/internal/graphio/graphiotest"
@@ -19,6 +20,7 @@ func TestArchives(t *testing.T) {
 	zipped := func(files ...string) string { return string(graphiotest.Zip(files...)) }
 	book := func(sheets ...graphiotest.Sheet) string { return string(graphiotest.Workbook(sheets...)) }
 	edges := [][]any{{"from", "to", "weight"}, {"#a", 7, 0.125}, {}, {" b, \"c\"", 7, 2}}
+	day := time.Date(2024, 1, 5, 0, 0, 0, 0, time.UTC)
 	const want = `#a-7:0.125 7-b, "c":2`
 	sparse := func(form string, indptr []int32, indices ...int32) string {
 		return zipped("format.npy", graphiotest.Array("|S3", []byte(form)...), "shape.npy", graphiotest.Array[int64]("<i8", 2, 3),
@@ -28,6 +30,7 @@ func TestArchives(t *testing.T) {
 		{"one file", "", zipped("data/", "", "data/x.txt", "a b\n", "__MACOSX/data/._x.txt", "\x00", "README.txt", "hello"), "a-b"},
 		{"a graph and its description", "", zipped("x.gml", "graph [ edge [ source 1 target 2 ] ]", "x.txt", "about it"), "1-2"},
 		{"nodes and edges", "", zipped("nodes.csv", "id\n", "edges.csv", "a,b\n"), "a-b"},
+		{"a name like a citation's", "", zipped("citations.csv", "a,b\n", "CITATION.cff", "x"), "a-b"},
 		{"two graphs", "", zipped("a.csv", "a,b\n", "b.csv", "c,d\n"), "!must hold one graph"},
 		{"zipped twice", "", zipped("a.zip", zipped("a.csv", "a,b\n")), "!compressed twice"},
 		{"a data set", "", zipped("_SUCCESS", "", "part-0.parquet", formatParquet(t, pair{"a", "b"}), "part-1.parquet", formatParquet(t, pair{"b", "c"})), "a-b b-c"},
@@ -39,6 +42,9 @@ func TestArchives(t *testing.T) {
 		{"two sheets of edges", "", book(sheet("A", edges), sheet("B", edges)), "!name one with sheet"},
 		{"a named sheet", "sheet=b", book(sheet("Edges", nil), sheet("B", edges)), want},
 		{"a matrix in a sheet", "", book(sheet("A", [][]any{{nil, "a", "b"}, {"a", 0, 3}, {"b", 3, 0}})), "a-b:3"},
+		{"an indented table", "", book(sheet("A", [][]any{{}, {nil, 1, 2}, {nil, 2, 3}})), "1-2 2-3"},
+		{"dates are no weights", "", book(sheet("A", [][]any{{"a", "b", day}, {"b", "c", day.AddDate(0, 0, 9)}})), "a-b b-c"},
+		{"NodeXL's skipped rows", "", book(sheet("Edges", [][]any{{"Vertex 1", "Vertex 2", "Visibility"}, {"a", "b"}, {"b", "c", "Skip"}})), "a-b"},
 		{"a bad row", "", book(sheet("A", append(edges, []any{"x", "y", "heavy"}))), "!row 5: the weight"},
 		{"an error as an id", "", book(sheet("A", append(edges, []any{"#N/A", "y", 1}))), "!spreadsheet error"},
 		{"CSR", "", sparse("csr", []int32{0, 1, 2}, 2, 0), "left:0-right:2:4 left:1-right:0:5 right:1"},

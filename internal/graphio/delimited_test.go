@@ -135,6 +135,13 @@ var edgeLists = []struct{ name, text, query, want, note string }{
 	{name: "ids with spare spaces", text: `[["a b", "c"], ["c", "a  b "]]`, want: "a  b ~c a b~c", note: "byte by byte"},
 	{name: "NodeXL's names", text: ",,Visual Properties,\nVertex 1,Vertex 2,Width,Edge Weight\na,b,,.5\nb,c,,2\n", want: weightedPath},
 
+	{name: "an index, and a frame without names", text: ",0,1,2\n0,a,b,.5\n1,b,c,2\n", want: weightedPath},
+	{name: "dates under any name", text: "played,home,away\n2024-01-01,a,b\n2024-01-02,b,c\n", want: wordPath},
+	{name: "ids with a point", text: "1501.00001 1501.00002\n1501.00002 1501.00003\n", want: "1501.00001~1501.00002 1501.00002~1501.00003"},
+	{name: "only the nodes 0 and 1", text: "0 1 5\n1 0 3\n0 1 2\n", want: "0~1=10"},
+	{name: "numbers above fractions", text: "0,1,2\n" + strings.Repeat("1,2,0.5\n", 10), want: "1~2=5"},
+	{name: "a sorted list from 0", text: "0,1,2\n" + strings.Repeat("1,2,1\n", 10), want: "0~1=2 1~2=10"},
+
 	{name: "Gephi", text: "Source,Target,Type,Id,Label,timeset,Weight\na,b,Directed,0,,,0.5\nb,c,Directed,1,,,2.0\n", want: weightedPath},
 	{name: "Neo4j", text: ":START_ID,weight:float,:END_ID,:TYPE\na,.5,b,KNOWS\nb,2,c,KNOWS\n", want: weightedPath},
 	{name: "Neo4j with id spaces", text: ":START_ID(Actor),:END_ID(Film)\n1,1\n", want: "left:1~right:1"},
@@ -237,7 +244,7 @@ var refusedLists = []struct {
 	{"a clock", numberedRows(50, func(i int) string { return fmt.Sprint(i%7, i%5+7, i*i*9) }), "", input.CodeAmbiguous, 1, "weight=3"},
 	{"a time first", "1385982020 454 640\n1385982020 1 454\n1385982040 640 2\n", "", input.CodeAmbiguous, 1, "source=2&target=3"},
 	{"seconds first", numberedRows(40, func(i int) string { return fmt.Sprint(140+i/3*20, 1101+i%7, 1102+i%7+i%3) }), "", input.CodeAmbiguous, 1, "source=2&target=3"},
-	{"a key first", "match,home,guest\n" + numberedRows(9, func(i int) string { return fmt.Sprintf("%d,t%d,t%d", i, i%5, (i+1)%5) }), "", input.CodeAmbiguous, 2, "source=2&target=3"},
+	{"a key first", "match,home,guest\n" + numberedRows(9, func(i int) string { return fmt.Sprintf("%d,t%d,t%d", i, i%5, (i+1)%5) }), "", input.CodeAmbiguous, 2, "source=home&target=guest"},
 	{"kinds first", numberedRows(9, func(i int) string { return fmt.Sprintf("air,410,p%d,%d,p%d", i%5, i%5, (i+1)%5) }), "", input.CodeAmbiguous, 1, "source=3&target=5"},
 	{"LGL", "# a\nb 1\nc 2\n# b\nc 3\n", "", input.CodeUnsupported, 2, "LGL"},
 	{"LGL with numbers", "# 0\n1 0.5\n2 2\n# 1\n2 3\n", "", input.CodeUnsupported, 2, "LGL"},
@@ -245,7 +252,7 @@ var refusedLists = []struct {
 	{"Cytoscape's table", `"SUID","name","shared interaction","shared name"` + "\n" + `"7","a (pp) b","pp","a (pp) b"` + "\n", "", input.CodeUnsupported, 1, "Cytoscape"},
 	{"an index without a header", "0,a,b\n1,b,c\n2,c,d\n", "", input.CodeAmbiguous, 1, "source=2&target=3"},
 	{"counts first", "4 5\n1 2\n1 3\n1 4\n2 3\n2 4\n", "", input.CodeAmbiguous, 0, "header=true"},
-	{"an index above numbers", numberedRows(12, func(i int) string { return fmt.Sprintf("%d,%d,%d", i, i/4, i/4+1+i%4) }), "", input.CodeAmbiguous, 1, "row numbers"},
+	{"an index above numbers", numberedRows(12, func(i int) string { return fmt.Sprintf("%d,%d,%d", i, i/4, i/4+1+i%4) }), "", input.CodeAmbiguous, 1, "source=2&target=3"},
 	{"spreadsheet error", "1,2\n#N/A,3\n2,3\n", "", input.CodeInvalid, 2, "#N/A"},
 	{"one column of ids", "name,weight\na,1\n", "", input.CodeInvalid, 0, "two columns"},
 	{"arrows", "1 -- 2;\n2 -- 3;\n", "", input.CodeAmbiguous, 1, "punctuation"},
@@ -257,7 +264,7 @@ var refusedLists = []struct {
 	{"adjacency list", "a b c d\nb c d\nc d\n", "", input.CodeAmbiguous, 1, "adjacency list"},
 	{"matrix", "0,1,1\n1,0,1\n1,1,0\n", "", input.CodeAmbiguous, 1, "matrix"},
 	{"two usual pairs", "sender,receiver,origin,destination\na,b,x,y\n", "", input.CodeAmbiguous, 0, "source and target"},
-	{"times under the only pair", "lender,debtor,start,end\na,b,5,9\nb,c,7,8\n", "", input.CodeAmbiguous, 0, "source and target"},
+	{"times under the only pair", "lender,debtor,start,end\na,b,5,9\nb,c,7,8\n", "", input.CodeAmbiguous, 2, "source=lender"},
 	{"a comment in the form of a row", "room,source,target\nx,a,b\n# 1,b,c\n", "", input.CodeAmbiguous, 3, "comment=none"},
 	{"a count without a name", "lender,debtor,0\nann,bo,1\nbo,cy,2\n", "", input.CodeAmbiguous, 1, "header=true"},
 	{"lists of neighbors", "a\tb,c\nb\ta,c\nc\ta,b\n", "", input.CodeAmbiguous, 1, "input=adjacency"},
@@ -269,6 +276,17 @@ var refusedLists = []struct {
 	{"measurements", "length,width\n1.5,2.0\n3.1,4.2\n", "", input.CodeAmbiguous, 2, "input=vectors"},
 	{"measurements with names", "name,x1,x2\na,1.5,2.0\nb,3.1,4.2\n", "", input.CodeAmbiguous, 2, "input=vectors"},
 	{"whole measurements", "age,height,mass,pulse\n31,170,70,60\n45,182,91,72\n", "", input.CodeAmbiguous, 2, "input=vectors"},
+	{"numbers that may be names", "0,1,2\n" + numberedRows(12, func(i int) string { return fmt.Sprintf("%d,%d,3", i*5%7, 7+i) }), "", input.CodeAmbiguous, 1, "header=true"},
+	{"two weights, one of them negative", "from,to,correlation,jaccard\na,b,-1,1\nb,c,1,1\n", "", input.CodeAmbiguous, 0, "weight"},
+	{"an unknown header and a key", "ticket,reporter,assignee\n" + numberedRows(9, func(i int) string { return fmt.Sprintf("T-%d,%c,%c", i, 'a'+i%5, 'a'+(i+1)%5) }), "", input.CodeAmbiguous, 1, "source=2&target=3"},
+	{"hours under from and to", "lender,debtor,from,to\n" + numberedRows(9, func(i int) string { return fmt.Sprintf("p%d,p%d,%d,%d", i%5, (i+1)%5, i, i+2) }), "", input.CodeAmbiguous, 2, "source=lender"},
+	{"a category between numbers", "employee,dept,manager\n" + numberedRows(9, func(i int) string { return fmt.Sprintf("%d,d%d,%d", i+1, i%2, i/2) }), "", input.CodeAmbiguous, 2, "target=manager"},
+	{"categories and measurements", "species,island,bill,mass\n" + numberedRows(9, func(i int) string { return fmt.Sprintf("s%d,i%d,%d.5,%d", i%2, i%3, i, 90+i) }), "", input.CodeAmbiguous, 2, "input=vectors"},
+	{"measurements far apart", "age,height,weight\n" + numberedRows(9, func(i int) string { return fmt.Sprintf("%d,%d,70", 20+i*7%30, 160+i*11%30) }), "", input.CodeAmbiguous, 2, "input=vectors"},
+	{"yes and no", ",p,q\nann,yes,no\nbo,yes,yes\ncy,no,yes\n", "", input.CodeAmbiguous, 2, "input=incidence"},
+	{"a column for each friend", "name,friend1,friend2,friend3\n" + numberedRows(6, func(i int) string { return fmt.Sprintf("p%d,p%d,p%d,", i, (i+1)%6, (i+2)%6) }), "", input.CodeAmbiguous, 2, "input=adjacency"},
+	{"numbered lists in a field", "node,neighbors\n" + numberedRows(12, func(i int) string { return fmt.Sprintf("%d,%d;%d", i, (i+1)%12, (i+2)%12) }), "", input.CodeAmbiguous, 2, "input=adjacency"},
+	{"LGL with whole weights", "# 0\n1 4\n2 5\n# 1\n2 6\n", "", input.CodeUnsupported, 2, "LGL"},
 	{"negative without weights", "a b\n", "negative=drop", input.CodeOption, 0, "does not apply"},
 	{"a sheet of no workbook", "a b\n", "sheet=x", input.CodeOption, 0, "does not apply"},
 	{"node table", "Id,Label\n1,Ann\n2,Bo\n", "", input.CodeInvalid, 1, "table of nodes"},
@@ -313,6 +331,20 @@ func TestFixesWork(t *testing.T) {
 			if err != nil && !namesGap {
 				t.Errorf("%s with %v: %v", c.name, fix, err)
 			}
+		}
+	}
+}
+
+func TestFixesAreTriedOnTheHead(t *testing.T) {
+	// Only the fixes that get past the head are offered, with whatever else they need.
+	for text, want := range map[string]string{
+		"from,to,score,count\na,b,-1,x1\nb,c,1,2\n":               "[map[negative:drop weight:score] map[weight:none]]",
+		"a,b,c,d\nb,c,d\nc,d\nd,e\n":                              "[map[input:adjacency]]",
+		"a,b,c,d\nb,c,d\nc,d\n" + strings.Repeat("e,f\n", 40_000): "[map[input:adjacency]]",
+	} {
+		_, err := readString(t, text, "")
+		if refusal, ok := errors.AsType[*Error](err); !ok || fmt.Sprint(refusal.Fixes) != want {
+			t.Errorf("%.40q is refused with %#v, want the fixes %s", text, err, want)
 		}
 	}
 }

@@ -35,6 +35,7 @@ func TestParquetColumns(t *testing.T) {
 		Name string
 		A, B int32
 	}
+	type staff struct{ Employee, Dept, Manager string }
 	type point struct{ X, Y float64 }
 	type optional struct {
 		Source, Target *float64
@@ -65,6 +66,7 @@ func TestParquetColumns(t *testing.T) {
 		{"null weight", "", formatParquet(t, optional{new(1.0), new(2.0), nil}), "the weight is missing"},
 		{"measurements", "", formatParquet(t, point{1, 2}, point{1.5, 3}), "input=vectors"},
 		{"incidence", "", formatParquet(t, member{"x", 1, 0}, member{"y", 1, 1}, member{"z", 0, 1}), "not like node ids"},
+		{"a category between the ids", "", formatParquet(t, staff{"a", "x", "b"}, staff{"b", "x", "c"}), "source=Employee&target=Manager"},
 		{"no rows", "", formatParquet[optional](t), "no edges"},
 		{"more rows than its size allows", "", formatParquet(t, make([]repeated, 30_000)...), "limit of 100000 bytes"},
 	} {

@@ -19,7 +19,7 @@ var requests = []struct{ name, text, want string }{
 	{"many triples", "[[1,2]" + strings.Repeat(",\n [ \"a\", 7, 0.5 ],[\"7\",\"\\u0061\"]", 4) + "]", "1~2=1 7~a=6"},
 	{"reading options", `{"source_prefix": "u", "edges": [[1, 1], [1, 1]], "repeats": "count"}`, "1~u1=2[{source_prefix u} {repeats count}]"},
 	{"stored graph", `{"graph": "g1", "seed": 7}`, "g1[{seed 7}]"},
-	{"model", `{"model": {"sizes": [5, 6], "d": {"power_law": 2.5}}}`, `{"sizes":[5,6],"d":{"power_law":2.5}}`},
+	{"model", `{"model": {"sizes": [5, 6], "d": {"power_law": 2.5}}}`, `{"sizes": [5, 6], "d": {"power_law": 2.5}}`},
 	{"ids in braces are no JSON", "{A1},{B2}\n{B2},{C3}\n", "{A1}~{B2} {B2}~{C3}"},
 }
 
@@ -62,7 +62,7 @@ func TestRefusedRequests(t *testing.T) {
 		{`[[1, ""]]`, input.CodeInvalid, 1, "empty"},
 		{`[[1, "\ud800"]]`, input.CodeText, 1, "not valid text"},
 		{"[[1, 2],\n\n[2, 3, -1]]", input.CodeWeight, 3, "negative"},
-		{`[[1, 2, NaN]]`, input.CodeInvalid, 1, "finite"},
+		{`[[1, 2, NaN]]`, input.CodeWeight, 1, "finite"},
 		{`[[1, 2],]`, input.CodeInvalid, 1, "comma"},
 		{`[[1, 2], [01, 2], [3, 4], [5, 6], [7, 8], [9, 10]]`, input.CodeInvalid, 1, "broken"},
 		{`{"edges": [[1, 2]`, input.CodeInvalid, 1, "whole file"},

@@ -10,6 +10,7 @@ import (
 
 const (
 	fewestRows  = 5  // that show a pattern
+	manyRows    = 8  // that show one among numbers
 	mostColumns = 32 // that are looked at
 )
 
@@ -30,8 +31,8 @@ func (t *Table) check(e Ends) error {
 	d.others = t.idColumns(mostColumns, e.Source, e.Target)
 	var fixes []input.Fix
 	var advice []string
-	offer := func(fix input.Fix, format string) {
-		fixes, advice = append(fixes, fix), append(advice, format)
+	offer := func(fix input.Fix, words string) {
+		fixes, advice = append(fixes, fix), append(advice, words)
 	}
 	holdsValues := !e.sure && d.holdsValues()
 	if a, b, found := d.rivals(); found {
@@ -49,6 +50,9 @@ func (t *Table) check(e Ends) error {
 	}
 	if holdsValues {
 		offer(input.Fix{"input": input.Vectors}, "input=vectors to cluster the rows as points")
+	}
+	if holdsValues && !t.Delimited {
+		advice = append(advice, "the table as CSV if it is a matrix or a table of incidence")
 	}
 	if len(fixes) == 0 {
 		return nil
@@ -77,18 +81,23 @@ func (d *doubt) holdsValues() bool {
 	switch {
 	case target.Kind != Number:
 		return d.isCategory() && numeric > 1
-	case !d.Named && rows >= fewestRows && len(d.where(d.isLikeTarget)) > 1:
+	case !d.Named && rows >= manyRows && len(d.where(d.isLikeTarget)) > 1:
 		return true
 	case d.namesIDs(d.Target):
 		return false
 	case source.Kind != Number:
 		return source.isKey() && numeric > 0
+	case numeric >= mostColumns/2:
+		return true
+	case source.isSorted() || target.isSorted():
+		return false
 	case numeric > 1:
-		return numeric >= mostColumns/2 || !source.links(target)
+		return !source.links(target)
 	}
-	// Ids come sorted, or from one range.
-	apart := source.largest() < target.least() || target.largest() < source.least()
-	return apart && !d.Unnamed && !d.Named && rows >= 2*fewestRows && !source.Rises() && !target.Rises()
+	// Ids come from one range, or from two that meet.
+	gap := max(source.least()-target.largest(), target.least()-source.largest())
+	apart := 2*gap > min(source.span(), target.span())
+	return apart && !d.Unnamed && !d.Named && rows >= manyRows && !source.Rises()
 }
 
 // holdsDottedIDs knows ids such as arXiv's 1501.00001. Measurements of so many digits do not recur.
@@ -118,7 +127,7 @@ func (d *doubt) isLikeTarget(c *Column) bool {
 // isCategory reports whether the target holds a few words that are no ids, while another column varies more.
 func (d *doubt) isCategory() bool {
 	kinds := len(d.target.values())
-	if d.Named || d.target.Kind != Text || kinds > fewestRows || 4*kinds > len(d.target.Cells) || d.source.shares(d.target) {
+	if d.Named || d.target.Kind != Text || kinds > fewestRows || 3*kinds > len(d.target.Cells) || d.source.shares(d.target) {
 		return false
 	}
 	return len(d.others) >= fewestRows || len(d.where(func(c *Column) bool { return len(c.values()) > 2*kinds })) > 0
@@ -158,7 +167,7 @@ func (d *doubt) rivals() (a, b int, found bool) {
 			}
 		}
 	}
-	if words := d.where(func(c *Column) bool { return c.Kind == Text }); len(words) > 0 && d.isCategory() {
+	if words := d.where(func(c *Column) bool { return c.Kind == Text }); len(words) > 0 && d.isCategory() && !d.namesIDs(d.Target) {
 		return d.Source, words[0], true
 	}
 	return 0, 0, false
@@ -183,13 +192,14 @@ func (d *doubt) numbersRows(next *Column) bool {
 	case target.Kind != next.Kind || !target.shares(next):
 		return false
 	case !d.Unnamed:
-		return source.isKey() && target.links(next)
+		follows := target.links(next) || target.isSorted() && !source.shares(target)
+		return source.isKey() && follows && (!d.namesIDs(d.Target) || d.namesIDs(d.others[0]))
 	case source.Kind == Time, source.HoldsEpochs() && !target.HoldsEpochs() && source.Rises():
 		return true
-	case !source.Rises() || !target.IsWhole() || !target.links(next) || len(source.Cells) < 2*fewestRows:
+	case !source.Rises() || !target.IsWhole() || !target.links(next) || len(source.Cells) < manyRows:
 		return false
 	case source.CountsRows(): // as do the children of a tree with weights, whose parents seldom repeat in order
-		return target.Rises() && 2*len(target.values()) <= len(target.Cells)
+		return target.isSorted()
 	}
 	// Sensors log contacts as "t i j", with t in seconds from their start.
 	const tick = 10

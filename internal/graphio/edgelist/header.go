@@ -18,6 +18,7 @@ const (
 	isData verdict = iota
 	isHeader
 	dataIfIDsRecur // somewhere in the file; or else the file does not say
+	undecided
 )
 
 // findTable returns the table's first row, past any title, and what that row is.
@@ -36,6 +37,9 @@ func (s *sample) findTable(o input.Options) (first int, v verdict) {
 	}
 	if o.Header != nil {
 		return first, isHeader
+	}
+	if s.delimiter == ' ' && s.rows.numeric(0) && s.rows.numeric(1) { // pandas writes no such file unasked
+		return 0, isData
 	}
 	if v = judgeFirstRow(s.rows[first:], o); v != isHeader {
 		return 0, v
@@ -93,9 +97,7 @@ func judgeFirstRow(rows rowList, o input.Options) verdict {
 	switch {
 	case recurring:
 		return isData
-	case below.numeric(0) && !isNumber(first.fields[0]), below.numeric(1) && !isNumber(first.fields[1]):
-		return isHeader
-	case digits(first.at(0)) == 0 && below.all(func(r *sampleRow) bool { return columns.IsTime(r.at(0)) }):
+	case below.numeric(0) && !isNumber(first.at(0)), below.numeric(1) && !isNumber(first.at(1)), namesTimes(first, below):
 		return isHeader
 	case sharesPattern(first, below, stem):
 		return isData
@@ -109,7 +111,8 @@ func judgeFirstRow(rows rowList, o input.Options) verdict {
 
 // judgeNumbers tells an edge from 0, 1, 2 and so on, as pandas numbers the columns that have no names.
 func judgeNumbers(first *sampleRow, below rowList) verdict {
-	if string(first.at(0)) != "0" || string(first.at(1)) != "1" || !first.countsColumns() || len(below) < 2 {
+	isFirstPair := func(r *sampleRow) bool { return string(r.at(0)) == "0" && string(r.at(1)) == "1" }
+	if !isFirstPair(first) || !first.countsColumns() || len(below) < 2 {
 		return isData
 	}
 	words := !below.some(func(r *sampleRow) bool { return isNumber(r.at(0)) || isNumber(r.at(1)) })
@@ -118,10 +121,22 @@ func judgeNumbers(first *sampleRow, below rowList) verdict {
 	switch {
 	case words || long && (pointed || len(first.fields) > 3):
 		return isHeader
+	case long && len(first.fields) == 3 && (!below.table(nil).Column(0).Rises() || below.some(isFirstPair)):
+		return undecided // a list that starts with the edge from 0 to 1 is sorted as a rule, and has it once
 	case long && !recurs(first, below):
 		return dataIfIDsRecur
 	}
 	return isData
+}
+
+// namesTimes reports whether a word stands above dates or times of day.
+func namesTimes(first *sampleRow, below rowList) bool {
+	for column, field := range first.fields {
+		if digits(field) == 0 && isWord(field) && below.all(func(r *sampleRow) bool { return columns.IsTime(r.at(column)) }) {
+			return true
+		}
+	}
+	return false
 }
 
 // isWord spares what stands for a missing or infinite number.
@@ -218,6 +233,6 @@ func hasIDPattern(row *sampleRow, below rowList) bool {
 	if !sharesPattern(row, below, shape) {
 		return false
 	}
-	// Plain words say little, unless the rows below are just as unconnected as this one.
-	return strings.Trim(shape(u)+shape(v), "Aa_") != "" || len(below.values(0, 1)) == 2*len(below)
+	// Plain words say little, unless the few rows below are just as unconnected as this one.
+	return strings.Trim(shape(u)+shape(v), "Aa_") != "" || len(below) < columns.SampleRows/2 && len(below.values(0, 1)) == 2*len(below)
 }

@@ -52,7 +52,10 @@ func planLayout(s *sample, b *build.Builder) (*layout, error) {
 	comments, count := s.commentsAbove(top.pos)
 	b.Info.CommentLines = count
 	p.rows, p.start, p.line = s.rows[first:], top.pos, top.line
-	if verdict == dataIfIDsRecur {
+	switch verdict {
+	case undecided:
+		return nil, input.Ambiguous(top.line, headerFixes, "the first row may number the columns, as pandas does, or be an edge: send header=true or header=false")
+	case dataIfIDsRecur:
 		p.unsettled = top.line
 	}
 	if first > 0 {

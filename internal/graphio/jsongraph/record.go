@@ -176,23 +176,23 @@ func (r *edgeReader) chooseEnds() error {
 			break
 		}
 	}
+	o := r.b.Options
+	// The members of an object have no order that could tell the ends from other fields.
+	if !columns.HasPair(names) && (o.Source == "" || o.Target == "") {
+		isWeight := func(name string) bool { return name == o.Weight || isWeightName(name) }
+		others := slices.DeleteFunc(slices.Clone(names), isWeight)
+		ids := slices.DeleteFunc(others[:min(len(others), mostOffered)], func(name string) bool { return r.id(r.find(name)) == nil })
+		if len(others) != 2 || len(ids) != 2 {
+			return input.Ambiguous(r.b.Line, pairFixes(ids), "the first edge has the fields %s, which do not show its two nodes: name them with source and target, and give each edge an object of its own (in pandas, orient=records)", columns.List(names))
+		}
+		names = append(ids, slices.DeleteFunc(names, func(name string) bool { return !isWeight(name) })...)
+	}
 	table := columns.Table{Names: names, Line: r.b.Line, Cells: func(column int) (cells [][]byte) {
 		for _, row := range append([]record{r.record}, r.ahead...) {
 			cells = append(cells, row.id(row.find(names[column])))
 		}
 		return cells
 	}}
-	o := r.b.Options
-	// The members of an object have no order that could tell the ends from other fields.
-	if !columns.HasPair(names) && (o.Source == "" || o.Target == "") {
-		all := columns.List(names)
-		names = slices.DeleteFunc(names, func(name string) bool { return name == o.Weight || isWeightName(name) })
-		ids := slices.DeleteFunc(slices.Clone(names[:min(len(names), mostOffered)]), func(name string) bool { return r.id(r.find(name)) == nil })
-		if len(names) != 2 || len(ids) != 2 {
-			return input.Ambiguous(r.b.Line, pairFixes(ids), "the first edge has the fields %s, which do not show its two nodes: name them with source and target, and give each edge an object of its own (in pandas, orient=records)", all)
-		}
-		table.Names = names
-	}
 	ends, err := table.Ends(o)
 	if err == nil {
 		r.b.Info.ReadAs.Source, r.b.Info.ReadAs.Target, r.settled = names[ends.Source], names[ends.Target], true

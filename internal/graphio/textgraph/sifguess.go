@@ -86,7 +86,8 @@ func (s *sifSample) add(row [][]byte, line []byte) bool {
 	s.alike += count(len(row) == len(s.first))
 	s.punctuated += count(punctuated)
 	s.words += count(s.rows > 1 && len(row[2]) > 0 && row[2][0] > '9')
-	return s.rows > 1 || s.usual == 1 || !columns.HasPair(s.first)
+	isHeader := func() bool { return bytes.Contains(line, []byte(`","`)) || s.usual == 0 && columns.HasPair(s.first) }
+	return s.rows > 1 || !isHeader()
 }
 
 func count(holds bool) int {
