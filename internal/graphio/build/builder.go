@@ -160,6 +160,14 @@ func (b *Builder) NumberReference(number int32) int32 {
 	return number
 }
 
+// References returns those of an edge's two ends.
+func (b *Builder) References(source, target []byte) (u, v int32, err error) {
+	if u, err = b.Reference(Source, source); err == nil {
+		v, err = b.Reference(Target, target)
+	}
+	return u, v, err
+}
+
 // Lone is Reference for a node that may be in no row.
 func (b *Builder) Lone(side Side, id []byte) (int32, error) {
 	reference, err := b.Reference(side, id)

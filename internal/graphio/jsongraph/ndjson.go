@@ -42,11 +42,7 @@ func ReadNDJSON(src *input.Source, b *build.Builder) error {
 		if err != nil {
 			return err
 		}
-		u, err := b.Reference(build.Source, source)
-		if err != nil {
-			return err
-		}
-		v, err := b.Reference(build.Target, target)
+		u, v, err := b.References(source, target)
 		if err == nil {
 			err = r.sheet.Add(u, v)
 		}
