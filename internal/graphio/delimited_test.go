@@ -339,6 +339,7 @@ func TestFixesAreTriedOnTheHead(t *testing.T) {
 	// Only the fixes that get past the head are offered, with whatever else they need.
 	for text, want := range map[string]string{
 		"from,to,score,count\na,b,-1,x1\nb,c,1,2\n":               "[map[negative:drop weight:score] map[weight:none]]",
+		"ann:bob\nbob:cat\n":                                      "[map[delimiter::]]",
 		"a,b,c,d\nb,c,d\nc,d\nd,e\n":                              "[map[input:adjacency]]",
 		"a,b,c,d\nb,c,d\nc,d\n" + strings.Repeat("e,f\n", 40_000): "[map[input:adjacency]]",
 	} {

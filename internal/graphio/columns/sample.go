@@ -40,7 +40,7 @@ func newColumn(cells [][]byte) *Column {
 	times := 0
 	for _, cell := range cells {
 		value, ok := input.ParseFloat(cell)
-		if !ok {
+		if !ok && bytes.IndexByte(cell, ',') >= 0 {
 			value, ok = input.ParseFloat(bytes.Replace(cell, []byte(","), []byte("."), 1))
 		}
 		if ok || len(cell) == 0 {

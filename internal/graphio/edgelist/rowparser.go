@@ -216,7 +216,9 @@ func (l *layout) widthError(fields [][]byte, line int64) error {
 	case len(fields) > l.most:
 		return input.Errorf(line, input.CodeInvalid, "the row %s has %d fields, but the table has %d: put quotes around ids that hold the delimiter (%s), and give a weight to every row or to none", row, len(fields), l.most, delimiter)
 	case len(fields) <= max(l.Source, l.Target):
-		return input.Errorf(line, input.CodeInvalid, "the row %s lacks a node id: complete or remove it, or name the delimiter if it is not %s", row, delimiter)
+		marks := slices.DeleteFunc([]string{":", ",", ";", "|", "~", "=", ">", "/"}, func(mark string) bool { return !bytes.Contains(fields[0], []byte(mark)) })
+		err := input.Errorf(line, input.CodeInvalid, "the row %s lacks a node id: complete or remove it, or name the delimiter if it is not %s", row, delimiter)
+		return input.WithFixes(err, input.OneOf("delimiter", marks...)...)
 	case len(fields) <= l.weight:
 		return input.WeightError(line, nil)
 	}
