@@ -5,6 +5,8 @@ import (
 	"bytes"
 	"cmp"
 	"io"
+	"math"
+	"slices"
 
 	"github.com/eigencut/eigencut/internal/engine/huge"
 	"github.com/eigencut/eigencut/internal/graphio/build"
@@ -47,6 +49,9 @@ func ReadArray(src *input.Source, b *build.Builder) error {
 		filled := len(b.Points.Values)
 		b.Points.Values = b.Points.Values[:filled+count]
 		header.Floats(b.Points.Values[filled:], chunk)
+		if at := slices.IndexFunc(b.Points.Values[filled:], notFinite); at >= 0 {
+			return badElement(header, filled+at)
+		}
 		_, _ = data.Discard(len(chunk)) // they are in the buffer
 		left -= count
 	}
@@ -63,6 +68,21 @@ func ReadArray(src *input.Source, b *build.Builder) error {
 		return toRowOrder(b)
 	}
 	return nil
+}
+
+func notFinite(x float32) bool {
+	const exponent = 0xff << 23
+	return math.Float32bits(x)&exponent == exponent
+}
+
+// badElement refuses the value at this position in the file.
+func badElement(header numpy.Header, position int) error {
+	row, column := position/header.Shape[1], position%header.Shape[1]
+	if header.Fortran {
+		row, column = position%header.Shape[0], position/header.Shape[0]
+	}
+	return input.InRows(input.Errorf(int64(row)+1, input.CodeInvalid,
+		"the value at [%d, %d] is NaN, infinite or beyond 3.4e38: correct it, or remove the row", row, column))
 }
 
 // checkShape shows before the values are sent that they would not fit.

@@ -5,7 +5,6 @@ package vectors
 
 import (
 	"cmp"
-	"errors"
 	"math"
 
 	"github.com/eigencut/eigencut/internal/dataset"
@@ -159,7 +158,7 @@ func Finish(b *build.Builder) (*dataset.Dataset, error) {
 	options := searchOptions(b.Options)
 	model, err := knn.NewModel(b.Ctx, points, options)
 	if err != nil {
-		return nil, locate(err)
+		return nil, err
 	}
 	info := b.Info
 	info.Nodes, info.Dimensions, info.Weighted = points.Len(), points.Dimensions, true
@@ -169,13 +168,4 @@ func Finish(b *build.Builder) (*dataset.Dataset, error) {
 
 func searchOptions(o input.Options) knn.Options {
 	return knn.Options{Neighbors: cmp.Or(o.Neighbors, knn.DefaultNeighbors), Metric: cmp.Or(o.Metric, knn.Euclidean)}
-}
-
-// locate words the fault of a value in an array, which alone is not checked as it is read.
-func locate(err error) error {
-	if fault, ok := errors.AsType[*knn.ValueError](err); ok {
-		return input.InRows(input.Errorf(int64(fault.Point)+1, input.CodeInvalid,
-			"the value at [%d, %d] is NaN, infinite or beyond 3.4e38: correct it, or remove the row", fault.Point, fault.Dimension))
-	}
-	return err
 }

@@ -182,3 +182,12 @@ func TestRefusalsNameThePlace(t *testing.T) {
 		}
 	}
 }
+
+func TestNewPointsAreChecked(t *testing.T) {
+	for _, file := range []string{npy("<f8", "2, 1", false, 1, math.NaN()), "1.5\nNaN\n", `{"vectors": [[1], [1e39]]}`} {
+		_, err := graphio.ReadPoints(t.Context(), strings.NewReader(file), graphio.Config{})
+		if fault, ok := errors.AsType[*graphio.Error](err); !ok || fault.Line+fault.Row == 0 {
+			t.Errorf("%.80q: got %v, want a refusal with its place", file, err)
+		}
+	}
+}
