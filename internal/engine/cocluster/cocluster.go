@@ -27,7 +27,9 @@ type searcher struct {
 	// edges is the graph without sides or directions, numbered as the partitions are.
 	edges    *level.Level
 	evidence float64 // of a unit of weight
-	signals  []float64
+	// countsDirections says that the likelihood tells senders from receivers.
+	countsDirections bool
+	signals          []float64
 	// oneSided runs the search that knows no sides. It is nil in a directed graph.
 	oneSided func() candidate
 
@@ -62,6 +64,9 @@ func (s *searcher) fewMoves() float64 {
 // isSmall reports whether the survey lacks power.
 func (s *searcher) isSmall() bool { return s.graph.Nodes() <= tuning.RewiredNodes }
 
+// pays reports whether p's groups shorten the graph's description.
+func (s *searcher) pays(p level.Partition) bool { return s.fit(p).saving() > 0 }
+
 func (s *searcher) survey(passes int) survey.Singular {
 	found := survey.CountTwoSided(s.team, s.graph, survey.Request{
 		K: s.K, Passes: passes, Seed: s.Seed, Progress: func(share float64) { s.Progress(detect.Surveying, share) },
@@ -81,6 +86,9 @@ func (s *searcher) run() detect.Answer {
 		found = s.searchDirected()
 	} else if !ok {
 		found = s.searchTwoSided()
+	}
+	if s.graph.Directed && s.K == 0 {
+		s.divideByDirection(&found)
 	}
 	if s.Previous != nil {
 		found = s.steady(found)
@@ -109,11 +117,12 @@ func (s *searcher) noise(spectrum survey.Singular) candidate {
 // leading makes k groups from the survey's first k − 1 vectors. They are faint if their labels do not pay.
 func (s *searcher) leading(spectrum survey.Singular, k int) candidate {
 	p := s.kMeans(s.points(spectrum, k-1), k, min(2+k/2, 8), 0)
-	// Greedy moves would harden the noise in faint groups.
-	if len(s.signals) > 0 && s.signals[min(k-1, len(s.signals))-1] < tuning.FaintSignal && s.fit(p).saving() <= 0 {
+	// Greedy moves would harden the noise in faint communities. A directed node has the evidence of two rows.
+	isWeak := !s.graph.Directed && s.signals[min(k-1, len(s.signals))-1] < tuning.FaintSignal
+	if isWeak && !s.pays(p) {
 		return spectral(newLabeling(p), detect.Faint, detect.BySpectrum)
 	}
-	return spectral(s.settle(p, tuning.RefiningSweeps), detect.Planted, detect.BySpectrum)
+	return spectral(s.settle(newLabeling(p), tuning.RefiningSweeps), detect.Planted, detect.BySpectrum)
 }
 
 // planted makes the partition that would suit the block model, and reports whether that holds.
@@ -162,8 +171,9 @@ func (s *searcher) keepAll(l *labeling, start level.Partition) {
 // polish gives a candidate its final labels and their confidence, in the way that suits its regime.
 func (s *searcher) polish(c candidate) belief.Posterior {
 	s.Progress(detect.Polishing, 0)
-	if s.home == nil && !c.isFinal {
+	if s.home == nil && slices.Contains(c.Sizes(), 0) || c.K < s.K {
 		improve.DivideTo(s.team, s.edges, &c.Partition, s.K)
+		clear(c.lead)
 	}
 	l := c.labeling
 	switch {
@@ -182,16 +192,30 @@ func (s *searcher) polish(c candidate) belief.Posterior {
 	case !s.graph.Directed && s.graph.Totals.InverseDispersion < tuning.DenseInverseDispersion:
 		return s.beliefs(c)
 	default:
-		start, sweeps := c.Clone(), tuning.RefiningSweeps
-		if c.regime == detect.Faint {
-			sweeps = 1
-		}
-		l = s.settle(c.Partition, sweeps)
-		l.converged = l.converged || c.regime == detect.Faint
+		start := c.Clone()
+		s.settle(l, tuning.RefiningSweeps)
 		s.keepAll(l, start)
+		if c.regime == detect.Faint {
+			s.discount(l)
+		}
 	}
 	l.Compact()
 	return belief.Posterior{Partition: l.Partition, Confidence: l.confidence, Converged: l.converged, Unsupported: l.unsupported}
+}
+
+// discount lowers the confidence in faint groups, whose rates were fitted to much noise. A singular value σ times
+// the noise edge comes from a signal θ with 2σ = θ + 1/θ, and its vector has the overlap √(1 − θ⁻²) with the true one
+// (Benaych-Georges and Nadakuditi 2011).
+func (s *searcher) discount(l *labeling) {
+	weakest := 1.0
+	if len(s.signals) > 0 {
+		weakest = s.signals[len(s.signals)-1]
+	}
+	theta := weakest + math.Sqrt(weakest*weakest-1)
+	overlap, even := float32(math.Sqrt(1-1/(theta*theta))), 1/float32(l.K)
+	for u, confidence := range l.confidence {
+		l.confidence[u] = even + overlap*(confidence-even)
+	}
 }
 
 // steady starts from the previous labels, and keeps what comes of them unless the cold search did clearly better.
@@ -209,7 +233,7 @@ func (s *searcher) steady(cold candidate) candidate {
 		warm.labeling = newLabeling(start)
 		// New nodes join a group, and the old ones stay.
 		s.inertia = math.MaxFloat32
-		s.sweep(warm.labeling, s.fit(start))
+		s.sweep(warm.labeling, s.rowLabels(start).Labels, s.fit(start))
 		s.inertia = tuning.InertiaBits
 		now, rival := s.fit(start), s.fit(cold.Partition)
 		if now.logLikelihood() >= (1-tuning.CoarseYield/2)*rival.logLikelihood() && s.isAsGood(warm, cold) {
@@ -226,7 +250,7 @@ func (s *searcher) isAsGood(warm, cold candidate) bool {
 	if cold.regime != detect.Planted {
 		return true
 	}
-	s.settle(warm.Partition, 2)
+	s.settle(newLabeling(warm.Partition), 2)
 	return s.fit(warm.Partition).logLikelihood() >= (1-tuning.UsualChange)*s.fit(cold.Partition).logLikelihood()
 }
 

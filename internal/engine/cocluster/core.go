@@ -47,11 +47,13 @@ func (s *searcher) fromCore() (found candidate, ok bool) {
 		return found, false
 	}
 	inner := *s
-	inner.graph = core
+	// A node is in the core for sending much or for receiving much, which says nothing of its group.
+	inner.graph, inner.countsDirections = core, false
 	spectrum := inner.survey(tuning.PlainPasses)
 	signals := spectrum.Signals
-	isFull := len(signals) >= survey.MostSignals
-	if len(signals) == 0 || signals[0] < tuning.PlainSignal || !s.graph.Directed && (isFull || s.K > survey.MostSignals) || s.K > 0 && len(signals) >= s.K {
+	hasMany := spectrum.IsFull && (s.K == 0 || s.K > survey.MostSignals)
+	isCounted := !spectrum.IsFull && (s.K == 0 || s.K == len(signals)+1)
+	if len(signals) == 0 || signals[0] < tuning.PlainSignal || !isCounted && !(hasMany && s.graph.Directed) {
 		return found, false
 	}
 	found, ok = inner.planted(spectrum)
@@ -63,20 +65,21 @@ func (s *searcher) fromCore() (found candidate, ok bool) {
 	copy(p.Labels, found.Labels[:core.Left])
 	copy(p.Labels[t.Left:], found.Labels[core.Left:])
 	found.labeling = newLabeling(p)
-	s.sweep(found.labeling, rates)
-	if s.K == 0 && s.hidesFromCore(p, core) {
+	rows := s.rowLabels(p)
+	s.sweep(found.labeling, rows.Labels, rates)
+	if s.K == 0 && s.hidesFromCore(rows, core) {
 		return found, false
 	}
 	s.signals, found.starts = inner.signals, []string{"core"}
 	return found, true
 }
 
-// hidesFromCore reports whether p may have missed a group that has no nodes in the core. Under the block model the
+// hidesFromCore reports whether the rows' labels may miss a group that has no nodes in the core. Under the block model the
 // share of a row's edges that lead into the core is binomial, at one rate in each group. The rows that are linked to a
 // hidden group have a lower share, which shows in Pearson's dispersion.
-func (s *searcher) hidesFromCore(p level.Partition, core level.TwoSided) bool {
+func (s *searcher) hidesFromCore(rows level.Partition, core level.TwoSided) bool {
 	const grain, sample = 1 << 12, 1 << 16
-	t, rows := s.graph, s.rowLabels(p)
+	t := s.graph
 	stride := 1 + t.Len()/sample
 	inCore := make([]float64, parallel.Chunks(t.Len(), stride))
 	s.team.For(len(inCore), grain, func(_, lo, hi int) {

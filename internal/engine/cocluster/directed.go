@@ -9,14 +9,17 @@ import (
 )
 
 // Directed groups the nodes by whom they send to and receive from. Edges is the same graph without directions.
-// It returns what the groups save of the graph's description too, if their number was chosen.
+// If the number of groups was chosen, it also returns the nats by which they shorten the graph's description.
 func Directed(team *parallel.Team, arcs level.TwoSided, edges *level.Level, want detect.Request) (answer detect.Answer, saving float64) {
 	// An arc that is answered says no more than the answer did.
 	answered := 2 * (1 - float64(edges.Entries())/float64(arcs.Entries()))
-	s := &searcher{Request: want, team: team, graph: arcs, edges: edges, evidence: arcs.Totals.InverseDispersion / (1 + answered)}
+	s := &searcher{
+		Request: want, team: team, graph: arcs, edges: edges,
+		evidence: arcs.Totals.InverseDispersion / (1 + answered), countsDirections: want.K > 0,
+	}
 	answer = s.run()
 	if want.K == 0 && answer.K > 1 {
-		saving = s.fit(answer.Partition).saving()
+		saving = s.estimate(answer.Partition, s.rowLabels(answer.Partition)).saving()
 	}
 	return answer, saving
 }
@@ -26,7 +29,7 @@ func (s *searcher) searchDirected() candidate {
 	signals := len(spectrum.Signals)
 	switch {
 	case signals == 0 && s.isSmall():
-		if found := s.byMerging(s.singularVectors(), blockVectors); found.K > 1 && s.fit(found.Partition).saving() > 0 {
+		if found := s.byMerging(s.singularVectors(), blockVectors); found.K > 1 && s.pays(found.Partition) {
 			return found
 		}
 		return s.noise(spectrum)
@@ -35,61 +38,109 @@ func (s *searcher) searchDirected() candidate {
 	case s.K > 0 && signals >= s.K:
 		return s.bestMixture(s.K)
 	}
-	return s.plantedFlows(spectrum)
+	found := s.plantedFlows(spectrum)
+	if s.K > signals+1 && found.regime == detect.Faint && s.isSmall() {
+		return s.bestMixture(s.K)
+	}
+	return found
 }
 
 // plantedFlows counts the groups by merging. There are more groups than signals, and there may be many more:
 // two groups can send alike and differ only in what they receive.
 func (s *searcher) plantedFlows(spectrum survey.Singular) candidate {
 	signals := len(spectrum.Signals)
-	k := s.K
-	if k == 0 {
-		k = signals + 1
+	var found candidate
+	if s.K == signals+1 {
+		found = s.leading(spectrum, s.K)
+	} else {
+		found = s.byMerging(spectrum, signals)
 	}
-	if s.K == signals+1 || spectrum.Signals[0] < tuning.FaintSignal {
-		return s.leading(spectrum, k)
+	// In a sparse graph, groups that fit only its noise can be too different for any two to merge.
+	if s.K == 0 && found.K > signals+1 && found.regime == detect.Planted {
+		if fewest := s.leading(spectrum, signals+1); s.fit(fewest.Partition).saving() > s.fit(found.Partition).saving() {
+			found = fewest
+		}
 	}
-	found := s.byMerging(spectrum, signals)
-	if found.K == 1 || s.fit(found.Partition).saving() <= 0 && signals < survey.MostSignals {
-		return s.leading(spectrum, k)
+	if found.regime == detect.Planted && !s.pays(found.Partition) {
+		found.regime = detect.Faint
 	}
 	return found
 }
 
 // byMerging makes many groups from some vectors, and merges them down to k, or while that shortens the description.
 func (s *searcher) byMerging(spectrum survey.Singular, vectors int) candidate {
-	least := max(s.K, len(s.signals)+1)
+	least := s.K
+	if least == 0 {
+		least = len(s.signals) + 1
+	}
 	groups := 2 * tuning.SpareGroups * max(least, 2)
-	if len(s.signals) >= survey.MostSignals {
+	if spectrum.IsFull {
 		groups = max(groups, tuning.ManyCommunities)
 	}
 	groups = max(min(groups, 2*MaxGroups, s.graph.Nodes()/2), least)
 	p := s.kMeans(s.points(spectrum, vectors), min(groups, s.graph.Nodes()), 1, 0)
-	found := spectral(s.shorten(p, least, s.K > 0, func(*flows) float64 { return 1 }), detect.Planted, detect.ByLength)
-	if s.K > 0 || found.K <= least {
+	found := spectral(s.shorten(p, least, func(*flows) float64 { return 1 }), detect.Planted, detect.ByLength)
+	if s.K > 0 || found.K < 2*least && !spectrum.IsFull {
 		return found
 	}
 	// The shortest description of a real graph has its finest significant groups, and coarser ones serve better.
 	finest := found.K
-	found.labeling = s.shorten(found.Partition, 2, false, func(f *flows) float64 { return max(1, tuning.CoarseYield*f.yield()) })
+	found.labeling = s.shorten(found.Partition, 2, func(f *flows) float64 { return max(1, tuning.CoarseYield*f.yield()) })
 	if found.K < finest {
 		found.regime = detect.General
 	}
 	return found
 }
 
-// shorten merges groups, down to least at most, at a price of the labels that may depend on the flows.
-// It lets the nodes move in between. With force, it goes on to least in any case.
-func (s *searcher) shorten(p level.Partition, least int, force bool, price func(*flows) float64) *labeling {
+// shorten merges groups while that shortens the description, at a price of the labels that may depend on the flows,
+// and more than least are left. It lets the nodes move in between. With k given, it goes on to least in any case.
+func (s *searcher) shorten(p level.Partition, least int, price func(*flows) float64) *labeling {
 	for {
-		l := s.settle(p, 2)
+		l := s.settle(newLabeling(p), 2)
 		l.Compact()
 		p = l.Partition
 		f := s.fit(p)
-		// Where the edges say less than the labels cost, their full cost would favor one large group.
-		s.merge(&p, f, min(price(f), f.yield()), max(least, p.K/2), force || p.K > MaxGroups)
+		s.merge(&p, f, price(f), max(least, p.K/2), s.K > 0 || p.K > MaxGroups)
 		if p.K == l.K {
 			return l
 		}
+	}
+}
+
+// divideByDirection sets each group's senders apart from its receivers, where that shortens the description.
+// The first and the last layer of a hierarchy differ in nothing else.
+func (s *searcher) divideByDirection(c *candidate) {
+	s.countsDirections = true
+	halves, total := newFlows(2*c.K, s.evidence), s.graph.Totals.Volume/2
+	halfOf := func(u int) int32 {
+		if s.graph.Degree[u] < s.graph.Degree[s.graph.Left+u] {
+			return 2*c.Labels[u] + 1
+		}
+		return 2 * c.Labels[u]
+	}
+	for u := range c.Labels {
+		sent, received := s.directions(u)
+		halves.count(halfOf(u), sent, received)
+	}
+	before, receivers := c.K, make([]int32, c.K)
+	for r := range before {
+		cost := pairEntropy(halves.size[2*r], halves.size[2*r+1]) + rateCost(s.evidence*total, c.K+1) - rateCost(s.evidence*total, c.K)
+		receivers[r] = int32(r)
+		if halves.directionLoss(2*r, 2*r+1) > cost && c.K < MaxGroups {
+			receivers[r] = int32(c.K)
+			c.K++
+		}
+	}
+	if c.K == before {
+		return
+	}
+	for u, label := range c.Labels {
+		if halfOf(u) > 2*label {
+			c.Labels[u] = receivers[label]
+		}
+	}
+	clear(c.lead)
+	if c.regime == detect.Noise {
+		c.regime, c.rule = detect.Planted, detect.ByLength
 	}
 }

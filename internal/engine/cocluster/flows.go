@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/eigencut/eigencut/internal/engine/improve"
+	"github.com/eigencut/eigencut/internal/engine/kernel"
 	"github.com/eigencut/eigencut/internal/engine/level"
 	"github.com/eigencut/eigencut/internal/engine/objective"
 	"github.com/eigencut/eigencut/internal/engine/tuning"
@@ -18,7 +19,7 @@ type flows struct {
 	weight []float64    // k by k, from the row's group to the column's
 	volume [2][]float64 // that each group sends, and that it receives
 	size   []float64
-	// directions counts the arcs that tell whether a group's nodes send or receive. It is 0 unless the graph is directed.
+	// directions counts the arcs that tell whether a group's nodes send or receive. It may be all 0.
 	directions [2][]float64
 	evidence   float64 // of a unit of weight
 }
@@ -47,22 +48,42 @@ func (s *searcher) rowLabels(p level.Partition) level.Partition {
 
 // fit sums the weights between p's groups. Nodes with the label -1 are left out.
 func (s *searcher) fit(p level.Partition) *flows {
-	f, rows := newFlows(p.K, s.evidence), s.rowLabels(p)
-	table := s.graph.Table(s.team, rows)
+	rows := s.rowLabels(p)
+	return s.flowsOf(p, s.graph.Table(s.team, rows))
+}
+
+// estimate is like fit, from a sample where the graph is large and the groups are few. Rows are p's rowLabels.
+func (s *searcher) estimate(p, rows level.Partition) *flows {
+	if p.K > kernel.MaxWidth || s.budget() >= tuning.StartPasses {
+		return s.flowsOf(p, s.graph.Table(s.team, rows))
+	}
+	volume, _ := s.graph.Masses(rows)
+	table, _ := s.graph.EstimateTable(s.team, rows, volume)
+	return s.flowsOf(p, table)
+}
+
+// flowsOf takes the table of the weights between p's rowLabels.
+func (s *searcher) flowsOf(p level.Partition, table []float64) *flows {
+	f := newFlows(p.K, s.evidence)
 	for r := range p.K {
-		for to, weight := range table[r*rows.K+p.K:][:p.K] {
+		for to, weight := range table[r*(2*p.K+1)+p.K:][:p.K] {
 			f.add(r, to, weight)
 		}
 	}
 	for u, label := range p.Labels {
 		if label >= 0 {
 			sent, received := s.directions(u)
-			f.size[label]++
-			f.directions[0][label] += float64(sent)
-			f.directions[1][label] += float64(received)
+			f.count(label, sent, received)
 		}
 	}
 	return f
+}
+
+// count adds a node to a group.
+func (f *flows) count(label int32, sent, received float32) {
+	f.size[label]++
+	f.directions[0][label] += float64(sent)
+	f.directions[1][label] += float64(received)
 }
 
 func (f *flows) add(from, to int, weight float64) {
@@ -74,7 +95,7 @@ func (f *flows) add(from, to int, weight float64) {
 // directions divides a few of node u's arcs as all are divided. The degree correction leaves that out,
 // and so cannot tell a pure sender from a pure receiver (Zhu, Yan and Moore 2014).
 func (s *searcher) directions(u int) (sent, received float32) {
-	if !s.graph.Directed {
+	if !s.countsDirections {
 		return 0, 0
 	}
 	sent, received = s.graph.Degree[u], s.graph.Degree[s.graph.Left+u]
@@ -130,12 +151,15 @@ func (f *flows) logLikelihood() float64 {
 }
 
 // rateCost is what the rates of k groups take to write down, as a way to deal the edges among k² cells (Peixoto 2013).
-func (f *flows) rateCost(k int) float64 {
-	return pairEntropy(f.evidence*floats.Sum(f.volume[0]), float64(k*k-1))
-}
+func rateCost(edges float64, k int) float64 { return pairEntropy(edges, float64(k*k-1)) }
+
+// edges is the number of independent edges that the weights stand for.
+func (f *flows) edges() float64 { return f.evidence * floats.Sum(f.volume[0]) }
 
 // saving is how much shorter the groups make the graph's description.
-func (f *flows) saving() float64 { return f.logLikelihood() - entropy(f.size...) - f.rateCost(f.k) }
+func (f *flows) saving() float64 {
+	return f.logLikelihood() - entropy(f.size...) - rateCost(f.edges(), f.k)
+}
 
 // yield is what the labels tell of the edges, for each nat that they take to write down.
 func (f *flows) yield() float64 { return f.logLikelihood() / (entropy(f.size...) + 1e-9) }
@@ -150,18 +174,29 @@ func (f *flows) loss(r, s int) float64 {
 			nats -= pairEntropy(at(r, other), at(s, other)) + pairEntropy(at(other, r), at(other, s))
 		}
 	}
+	return f.evidence*nats + f.directionLoss(r, s)
+}
+
+// directionLoss is the part of loss that lies in who sends and who receives.
+func (f *flows) directionLoss(r, s int) float64 {
 	sent, received := f.directions[0], f.directions[1]
 	apart := pairEntropy(sent[r], received[r]) + pairEntropy(sent[s], received[s])
-	return f.evidence*nats + pairEntropy(sent[r]+sent[s], received[r]+received[s]) - apart
+	return pairEntropy(sent[r]+sent[s], received[r]+received[s]) - apart
 }
 
 // bySaving gains what a merger adds to the saving, where the labels' cost counts price times.
 func (f *flows) bySaving(price float64) objective.Criterion {
 	return func(_ *level.Level, joined level.Partition) objective.Gain {
 		now := f.joined(joined)
-		freed := now.rateCost(now.k) - now.rateCost(now.k-1)
+		freed := rateCost(now.edges(), now.k) - rateCost(now.edges(), now.k-1)
+		fragment := tuning.FragmentShare * floats.Sum(now.size) / float64(now.k)
 		return func(r, s int, _ float64) float64 {
-			return price*pairEntropy(now.size[r], now.size[s]) + freed - now.loss(r, s)
+			gain := price*pairEntropy(now.size[r], now.size[s]) + freed - now.loss(r, s)
+			// A few hubs or strays always differ from the rest. They join the group that they differ least from.
+			if gain <= 0 && min(now.size[r], now.size[s]) < fragment {
+				return 1 / (1 - gain)
+			}
+			return gain
 		}
 	}
 }

@@ -65,28 +65,39 @@ func newLabeling(p level.Partition) *labeling {
 
 // A scorer is one worker's space for a tile of nodes.
 type scorer struct {
-	scores []kernel.Block
-	start  [tileRows + 1]int64
-	labels []int32 // of the rows' neighbors
-	own    []float32
+	scores  []kernel.Block
+	start   [tileRows + 1]int64
+	labels  []int32 // of the rows' neighbors
+	weights []float32
+	own     []float32
 }
+
+func isSettled(lead float32) bool { return lead > tuning.SettledLead }
 
 // ones leaves the rows of a product unscaled.
 var ones = eigen.Ones(tileRows)
 
 // add adds the terms of the rows lo to hi to their scores, after multiplying those by keep.
-func (c *scorer) add(l *level.Level, labels []int32, t *terms, lo, hi int, keep float32) {
+// It skips the rows whose nodes are settled, by the leads that lie beside them.
+func (c *scorer) add(l *level.Level, labels []int32, t *terms, lo, hi int, lead []float32, keep float32) {
 	first, end := l.Start[lo], l.Start[hi]
 	if room := int(end-first) + kernel.Slack; len(c.labels) < room {
-		c.labels = make([]int32, 2*room)
+		c.labels, c.weights = make([]int32, 2*room), make([]float32, 2*room)
 	}
-	kernel.Lookup(c.labels[:end-first], labels, l.Adj[first:end])
-	for i, at := range l.Start[lo : hi+1] {
-		c.start[i] = at - first
+	kept := int64(0)
+	for u := lo; u < hi; u++ {
+		if !isSettled(lead[u-lo]) {
+			if l.Weights != nil {
+				copy(c.weights[kept:], l.Weights[l.Start[u]:l.Start[u+1]])
+			}
+			kept += int64(copy(c.labels[kept:], l.Neighbors(u)))
+		}
+		c.start[u-lo+1] = kept
 	}
+	kernel.Lookup(c.labels[:kept], labels, c.labels[:kept])
 	matrix := kernel.Sparse{Start: c.start[:hi-lo+1], Adj: c.labels}
 	if l.Weights != nil {
-		matrix.Weights = l.Weights[first:]
+		matrix.Weights = c.weights
 	}
 	product := kernel.Product{Matrix: &matrix, Scale: ones, Degree: ones, A: 1, C: keep}
 	for i, block := range t.perEdge {
@@ -98,20 +109,25 @@ func (c *scorer) add(l *level.Level, labels []int32, t *terms, lo, hi int, keep 
 	}
 }
 
-// sweep gives each node its likeliest group under f, given the others' labels, and returns the share that moved.
-func (s *searcher) sweep(l *labeling, f *flows) (moved float64) {
-	graph, t, rows := s.graph, f.terms(), s.rowLabels(l.Partition).Labels
+// sweep gives each node that is in doubt its likeliest group under f, given the others' labels, and returns the share that moved.
+// Rows are l's rowLabels, and stay so.
+func (s *searcher) sweep(l *labeling, rows []int32, f *flows) (moved float64) {
+	graph, t := s.graph, f.terms()
 	schedule := kernel.NewSchedule(&kernel.Sparse{Start: s.mass()}, kernel.UsualBatches)
 	scorers, next := make([]scorer, s.team.Size()), make([]int32, schedule.Longest)
 	schedule.Sweep(s.team, func(worker int, span kernel.Span) {
 		c := &scorers[worker]
 		for lo := span.Lo; lo < span.Hi; lo += tileRows {
 			hi := min(lo+tileRows, span.Hi)
-			c.add(graph.Level, rows, &t, lo, hi, 0)
+			c.add(graph.Level, rows, &t, lo, hi, l.lead[lo:], 0)
 			if graph.Directed {
-				c.add(graph.Level, rows, &t, graph.Left+lo, graph.Left+hi, 1)
+				c.add(graph.Level, rows, &t, graph.Left+lo, graph.Left+hi, l.lead[lo:], 1)
 			}
 			for u := lo; u < hi; u++ {
+				next[u-span.First] = l.Labels[u]
+				if isSettled(l.lead[u]) {
+					continue
+				}
 				c.own = c.own[:0]
 				for _, block := range c.scores {
 					c.own = append(c.own, block.Row(u-lo)...)
@@ -154,21 +170,28 @@ func (s *searcher) choose(l *labeling, t *terms, u int, scores []float32) int32 
 	if home := s.homeOf(u); home >= 0 && best-scores[home] < s.inertia {
 		label = int(home)
 	}
-	total := float32(0)
-	for _, score := range scores {
-		if score-best > negligible {
-			total += kernel.Exp2(score - best)
+	l.confidence[u], l.lead[u] = 1, scores[label]-second
+	// A node that is in doubt about its first label will be visited again.
+	if !isSettled(l.lead[u]) && l.Labels[u] >= 0 {
+		total := float32(0)
+		for _, score := range scores {
+			total += kernel.Exp2(max(score-best, negligible))
 		}
+		l.confidence[u] = min(1, kernel.Exp2(max(scores[label]-best, negligible))/total)
 	}
-	l.confidence[u], l.lead[u] = min(1, kernel.Exp2(max(scores[label]-best, negligible))/total), best-second
 	return int32(label)
 }
 
-// settle sweeps under rates learned from the labels, until few nodes move. It changes p's labels in place.
-func (s *searcher) settle(p level.Partition, sweeps int) *labeling {
-	l := newLabeling(p)
+// settle sweeps under rates learned from the labels, until few nodes move. It changes l, and returns it.
+func (s *searcher) settle(l *labeling, sweeps int) *labeling {
+	rows := s.rowLabels(l.Partition)
+	l.converged = false
 	for range sweeps {
-		if moved := s.sweep(l, s.fit(l.Partition)); moved <= s.fewMoves() {
+		// Long odds are seldom overturned, but a small graph can afford to look.
+		if s.budget() >= tuning.StartPasses {
+			clear(l.lead)
+		}
+		if moved := s.sweep(l, rows.Labels, s.estimate(l.Partition, rows)); moved <= s.fewMoves() {
 			l.converged = true
 			break
 		}

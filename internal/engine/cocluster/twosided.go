@@ -63,23 +63,19 @@ func (s *searcher) searchTwoSided() candidate {
 	signals := len(spectrum.Signals)
 	switch {
 	case signals == 0 && s.isSmall():
-		if found := s.oneSided(); found.K > 1 && (s.K > 0 || s.pays(found.Partition)) {
+		if found := s.oneSided(); found.K > 1 && (s.K > 0 || objective.Saving(s.graph.Contract(s.team, found.Partition)) > 0) {
 			found.isFinal = true
 			return found
 		}
 		return s.noise(spectrum)
 	case signals == 0 && s.K <= tuning.FewCommunities:
 		return s.noise(spectrum)
-	case s.Resolution > 0 || s.K > survey.MostSignals || s.K == 0 && signals >= survey.MostSignals:
+	case s.Resolution > 0 || s.K > survey.MostSignals || s.K == 0 && spectrum.IsFull:
 		return s.oneSided()
 	case s.K > 0 && signals >= s.K:
 		return s.bestMixture(s.K)
 	}
 	return s.plantedCommunities(spectrum)
-}
-
-func (s *searcher) pays(p level.Partition) bool {
-	return objective.Saving(s.graph.Contract(s.team, p)) > 0
 }
 
 // plantedCommunities makes one community more than there are signals, and merges those that have excess edges between them.
