@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/eigencut/eigencut/internal/engine/belief"
+	"github.com/eigencut/eigencut/internal/engine/cocluster"
 	"github.com/eigencut/eigencut/internal/engine/detect"
 	"github.com/eigencut/eigencut/internal/engine/eigen"
 	"github.com/eigencut/eigencut/internal/engine/graph"
@@ -26,7 +27,14 @@ func WorkingBytes(shape graph.Shape, opts Options) int64 {
 	most := methodBytes(shape, opts, k)
 	if opts.Embedding {
 		count := opts.dimensions(cmp.Or(k, shape.Nodes))
-		most = max(most, eigen.Bytes(shape.Nodes, count)+4*nodes*int64(count)+float32Weights(shape))
+		rows, copied := shape.Nodes, int64(0)
+		if opts.Arcs != nil {
+			rows *= 2
+		}
+		if opts.Arcs != nil || opts.usesSides() {
+			copied = 24*int64(rows) + 32*shape.Edges // the matrix by side, with an arc each way on every edge
+		}
+		most = max(most, eigen.Bytes(rows, count)+4*int64(rows)*int64(count)+float32Weights(shape)+copied)
 	}
 	if opts.Levels || opts.MaxSize != nil {
 		// Each level is held by row and by node, though few graphs have them all.
@@ -51,6 +59,14 @@ func WorkingBytes(shape graph.Shape, opts Options) int64 {
 // methodBytes is what the costliest step toward k communities, or 0, needs beside the labels.
 func methodBytes(shape graph.Shape, opts Options, k int) (most int64) {
 	switch {
+	case opts.Arcs != nil:
+		// Every edge may be an arc each way.
+		return cocluster.Bytes(2*shape.Nodes, 4*shape.Edges, shape.Weighted)
+	case opts.usesSides():
+		// The search that knows no sides may run beside the matrix by side.
+		opts.Sides = nil
+		bySide := 40*int64(shape.Nodes) + 8*shape.Edges + float32Weights(shape)
+		return max(cocluster.Bytes(shape.Nodes, 2*shape.Edges, shape.Weighted), bySide+methodBytes(shape, opts, k))
 	case opts.isPotts():
 		return improve.MultilevelBytes(shape.Nodes, 2*shape.Edges)
 	case opts.Method == Regularized && (k == 0 || opts.searches()):

@@ -142,7 +142,7 @@ func (s *searcher) bestMixture(k int) candidate {
 	points := s.points(s.singularVectors(), blockVectors)
 	var best *labeling
 	most := math.Inf(-1)
-	for attempt := range min(max(s.budget()/(4*tuning.RefiningSweeps*min(k, kernel.MaxWidth)), 1), mostStarts) {
+	for attempt := range min(max(s.budget()/(16*tuning.RefiningSweeps*min(k, kernel.MaxWidth)), 1), mostStarts) {
 		p := s.kMeans(points, k, 2, attempt)
 		improve.DivideTo(s.team, s.edges, &p, k)
 		if found, bits := s.mixAll(p); bits > most || best == nil {
@@ -171,7 +171,8 @@ func (s *searcher) keepAll(l *labeling, start level.Partition) {
 // polish gives a candidate its final labels and their confidence, in the way that suits its regime.
 func (s *searcher) polish(c candidate) belief.Posterior {
 	s.Progress(detect.Polishing, 0)
-	if s.home == nil && slices.Contains(c.Sizes(), 0) || c.K < s.K {
+	if slices.Contains(c.Sizes(), 0) || c.K < s.K {
+		s.home = nil // the groups get new numbers
 		improve.DivideTo(s.team, s.edges, &c.Partition, s.K)
 		clear(c.lead)
 	}
@@ -223,7 +224,7 @@ func (s *searcher) steady(cold candidate) candidate {
 	start := level.Partition{Labels: slices.Clone(s.Previous), K: int(slices.Max(s.Previous)) + 1}
 	warm := candidate{regime: cold.regime, rule: detect.ByPrevious, starts: append([]string{"previous"}, cold.starts...)}
 	s.home, s.inertia = s.Previous, tuning.InertiaBits
-	if s.Unchanged && !slices.Contains(s.Previous, -1) {
+	if s.Unchanged && !slices.Contains(s.Previous, -1) && (s.K == 0 || s.K == start.K) {
 		warm.labeling, s.inertia = newLabeling(start), math.MaxFloat32
 		return warm
 	}
@@ -254,13 +255,17 @@ func (s *searcher) isAsGood(warm, cold candidate) bool {
 	return s.fit(warm.Partition).logLikelihood() >= (1-tuning.UsualChange)*s.fit(cold.Partition).logLikelihood()
 }
 
-// Bytes is the most memory that a search needs, for a graph with this many rows and entries on both sides.
+// Bytes is the most memory that a search needs, for a matrix with this many rows and entries on both sides.
 func Bytes(rows int, entries int64, weighted bool) int64 {
-	// The solver has two blocks on the left side and one on both, and the points take another.
-	const rowBytes, linkBytes = 48 + 4*4*kernel.MaxWidth, 12
-	entryBytes := int64(4 + linkBytes)
+	const (
+		rowBytes   = 56 // the matrix, the metrics and the labels
+		blockBytes = 4 * kernel.MaxWidth
+		linkBytes  = 12
+	)
+	held, coupled := rowBytes*int64(rows)+4*entries, int64(0)
 	if weighted {
-		entryBytes += 4
+		held, coupled = held+4*entries, 4*entries
 	}
-	return rowBytes*int64(rows) + entryBytes*entries
+	// The solver has three blocks. The points take one more, and outlast it.
+	return held + blockBytes*int64(rows) + max(3*blockBytes*int64(rows)+coupled, linkBytes*entries)
 }

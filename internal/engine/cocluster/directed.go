@@ -28,13 +28,8 @@ func (s *searcher) searchDirected() candidate {
 	spectrum := s.survey(0)
 	signals := len(spectrum.Signals)
 	switch {
-	case signals == 0 && s.isSmall():
-		if found := s.byMerging(s.singularVectors(), blockVectors); found.K > 1 && s.pays(found.Partition) {
-			return found
-		}
-		return s.noise(spectrum)
 	case signals == 0:
-		return s.noise(spectrum)
+		return s.withoutSignals(spectrum)
 	case s.K > 0 && signals >= s.K:
 		return s.bestMixture(s.K)
 	}
@@ -43,6 +38,22 @@ func (s *searcher) searchDirected() candidate {
 		return s.bestMixture(s.K)
 	}
 	return found
+}
+
+// withoutSignals tries what the survey cannot see: the groups of a small graph, and senders beside receivers.
+func (s *searcher) withoutSignals(spectrum survey.Singular) candidate {
+	if s.isSmall() {
+		if found := s.byMerging(s.singularVectors(), blockVectors); found.K > 1 && s.pays(found.Partition) {
+			return found
+		}
+	}
+	if s.K > 0 {
+		halves := spectral(newLabeling(level.Whole(s.graph.Nodes())), detect.Noise, detect.BySpectrum)
+		if s.divideByDirection(&halves); halves.K > 1 {
+			return halves
+		}
+	}
+	return s.noise(spectrum)
 }
 
 // plantedFlows counts the groups by merging. There are more groups than signals, and there may be many more:

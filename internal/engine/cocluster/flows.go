@@ -164,14 +164,20 @@ func (f *flows) saving() float64 {
 // yield is what the labels tell of the edges, for each nat that they take to write down.
 func (f *flows) yield() float64 { return f.logLikelihood() / (entropy(f.size...) + 1e-9) }
 
-// loss is the log likelihood that merging two groups gives up.
-func (f *flows) loss(r, s int) float64 {
+// loss is the log likelihood that merging two groups gives up. Cells holds xLogX of each weight.
+func (f *flows) loss(r, s int, cells []float64) float64 {
 	at := func(from, to int) float64 { return f.weight[from*f.k+to] }
+	pooled := func(i, j int) float64 {
+		if f.weight[i] == 0 || f.weight[j] == 0 {
+			return 0
+		}
+		return xLogX(f.weight[i]+f.weight[j]) - cells[i] - cells[j]
+	}
 	nats := pairEntropy(f.volume[0][r], f.volume[0][s]) + pairEntropy(f.volume[1][r], f.volume[1][s])
 	nats -= entropy(at(r, r), at(r, s), at(s, r), at(s, s))
 	for other := range f.k {
 		if other != r && other != s {
-			nats -= pairEntropy(at(r, other), at(s, other)) + pairEntropy(at(other, r), at(other, s))
+			nats -= pooled(r*f.k+other, s*f.k+other) + pooled(other*f.k+r, other*f.k+s)
 		}
 	}
 	return f.evidence*nats + f.directionLoss(r, s)
@@ -189,9 +195,13 @@ func (f *flows) bySaving(price float64) objective.Criterion {
 	return func(_ *level.Level, joined level.Partition) objective.Gain {
 		now := f.joined(joined)
 		freed := rateCost(now.edges(), now.k) - rateCost(now.edges(), now.k-1)
+		cells := make([]float64, len(now.weight))
+		for i, weight := range now.weight {
+			cells[i] = xLogX(weight)
+		}
 		fragment := tuning.FragmentShare * floats.Sum(now.size) / float64(now.k)
 		return func(r, s int, _ float64) float64 {
-			gain := price*pairEntropy(now.size[r], now.size[s]) + freed - now.loss(r, s)
+			gain := price*pairEntropy(now.size[r], now.size[s]) + freed - now.loss(r, s, cells)
 			// A few hubs or strays always differ from the rest. They join the group that they differ least from.
 			if gain <= 0 && min(now.size[r], now.size[s]) < fragment {
 				return 1 / (1 - gain)

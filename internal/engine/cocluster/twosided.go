@@ -46,7 +46,7 @@ func TwoSided(team *parallel.Team, l *level.Level, isRight []bool, want detect.R
 	answer.Labels, answer.Confidence = labels, confidence
 	doubt := func(u int) { confidence[u] = min(confidence[u], 1-confidence[u]) }
 	switch {
-	case answer.Regime == detect.Faint || answer.K == 1:
+	case answer.Regime == detect.Faint || answer.K == 1 || want.Unchanged:
 	case want.K == 0:
 		improve.Connect(team, l, &answer.Partition, doubt)
 	default:

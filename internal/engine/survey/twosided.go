@@ -62,15 +62,18 @@ func CountTwoSided(team *parallel.Team, t level.TwoSided, want Request) Singular
 }
 
 // saturated lists the signals that tell only of the degrees. Two hubs share at most one edge, where the null model
-// expects many, and so hubs seem to avoid each other. A vector that shows this is a function of the degree.
+// expects many, and so hubs seem to avoid each other. A vector that shows this is weak, and a function of the degree.
 func (s *Spectrum) saturated(t level.TwoSided) (columns []int) {
 	const bins, sample = 64, 1 << 16
 	hubEdges := float64(slices.Max(t.Degree[:t.Left])) * float64(slices.Max(t.Degree[t.Left:])) / (t.Totals.Volume / 2)
-	if hubEdges < tuning.SaturatedEdges || t.Left < 4*bins {
+	if hubEdges < 1 || t.Left < 4*bins {
 		return nil
 	}
 	vectors, stride := s.Smoothed(len(s.Values)), 1+t.Left/sample
 	for c := range min(s.Signals, len(s.Values)-1) {
+		if eigen.SingularValue(s.Values[c]) >= tuning.PlainSignal {
+			continue
+		}
 		// The hubs come first. Of the other rows a sample is enough.
 		var sums, weights [bins]float64
 		var squares, between float64
@@ -87,17 +90,12 @@ func (s *Spectrum) saturated(t level.TwoSided) (columns []int) {
 		for bin, sum := range sums {
 			between += sum * sum / (weights[bin] + 1e-30)
 		}
-		if debugEta {
-			println(c, between/squares, s.Values[c], hubEdges)
-		}
 		if between > tuning.DegreeShare*squares {
 			columns = append(columns, c)
 		}
 	}
 	return columns
 }
-
-var debugEta = true
 
 // drop takes a column out.
 func (s *Singular) drop(column int) {

@@ -152,10 +152,9 @@ const (
 
 // Two-sided and directed graphs.
 const (
-	// SaturatedEdges is how many the null model must expect between the two largest hubs for their one edge to matter.
-	SaturatedEdges = 1
 	// DegreeShare is the share of a vector's variance that the degrees must explain for it to tell only of them.
-	DegreeShare = 0.5
+	// In noise with hubs they explain over 0.8, and in planted groups under 0.3.
+	DegreeShare = 0.65
 	// RatePrior is the edges added to each cell of the table between groups, as in Jeffreys's prior.
 	RatePrior = 0.5
 	// MixturePrior is the edges added to each node's count in each community. From 0.1 to 1 the results are alike.
