@@ -163,6 +163,19 @@ func TestNumbersSurviveBadNights(t *testing.T) {
 	}
 }
 
+func TestABadNightSoonAfterALastingChange(t *testing.T) {
+	s, rng := newSite(t), rand.New(rand.NewPCG(11, 12))
+	const nightly = "name=s&previous=@s&method=modularity"
+	rows := groupedRows(rng, 20)
+	s.run(nightly, strings.ReplaceAll(edgeList(groupedRows(rng, 20)), "n", "m"))
+	s.run(nightly, edgeList(rows))
+	good := s.labelsOf(s.run(nightly, edgeList(rows)), "")
+	for _, bad := range []string{"x", "y", "z"} {
+		s.run(nightly, strings.ReplaceAll(edgeList(rows), "n", bad))
+	}
+	same(t, "the labels are back", maps.Equal(s.labelsOf(s.run(nightly, edgeList(rows)), ""), good), true)
+}
+
 func TestMuchMovementGetsANote(t *testing.T) {
 	s, body := newSite(t), edgeList(groupedRows(rand.New(rand.NewPCG(5, 6)), 8))
 	first := s.run("name=s&method=modularity", body)

@@ -20,27 +20,21 @@ type Fallback struct {
 const (
 	// maxFallbackAge lets a nightly job be broken for two weeks.
 	maxFallbackAge = 14
+	// maxFallbacks leaves room for a bad run soon after a change that lasts.
+	maxFallbacks = 2
 	// muchChanged is the share of nodes or of weight from which a change is more than a series' usual drift.
 	muchChanged = 0.2
 )
 
-func newFallback(c *Clustering) *Fallback {
+func newFallback(c *Clustering) Fallback {
 	r := c.Result
 	// Only what a run starts from.
 	kept := &engine.Result{Labels: r.Labels, Communities: r.Communities, Levels: r.Levels, Fingerprint: r.Fingerprint}
 	kept.Summary.Level = r.Summary.Level
-	return &Fallback{Result: kept, Names: c.Names, Age: 1}
+	return Fallback{Result: kept, Names: c.Names, Age: 1}
 }
 
 func (f *Fallback) clustering() *Clustering { return &Clustering{Result: f.Result, Names: f.Names} }
-
-// older returns the fallback as the next run keeps it, or nil.
-func (f *Fallback) older() *Fallback {
-	if f == nil || f.Age >= maxFallbackAge {
-		return nil
-	}
-	return &Fallback{Result: f.Result, Names: f.Names, Age: f.Age + 1}
-}
 
 // totalWeight is 0 for communities that came without a graph.
 func totalWeight(communities []engine.Community) (weight float64) {

@@ -14,8 +14,8 @@ import (
 type History struct {
 	Answer Earlier
 	Levels []Earlier // if both have levels
-	// Fallback is nil unless the series has lately had a graph unlike the one before.
-	Fallback *Fallback
+	// Fallbacks is empty unless the series has lately had a graph unlike the one before. The oldest comes first.
+	Fallbacks []Fallback
 }
 
 // Earlier is one partition of the clustering before.
@@ -32,8 +32,8 @@ func (h *History) bytes() (bytes int64) {
 	for _, each := range append([]Earlier{h.Answer}, h.Levels...) {
 		bytes += 4 * int64(len(each.Labels)+len(each.Numbers)+len(each.Sizes))
 	}
-	if h.Fallback != nil {
-		bytes += h.Fallback.clustering().Bytes()
+	for _, each := range h.Fallbacks {
+		bytes += each.clustering().Bytes()
 	}
 	return bytes
 }

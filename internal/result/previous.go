@@ -17,7 +17,8 @@ type Continuation struct {
 
 	previous *Clustering
 	data     *dataset.Dataset
-	latest   *engine.Previous // the previous clustering on the new graph; Start, unless that is the fallback
+	latest   *engine.Previous // the previous clustering on the new graph; Start, unless that is a fallback
+	fallback *Fallback        // that Start comes from, or nil
 	disjoint bool             // the two graphs share no id
 }
 
@@ -29,31 +30,44 @@ func (c *Clustering) Continue(ctx context.Context, data *dataset.Dataset) (*Cont
 	}
 	latest := c.asPrevious(own)
 	next := &Continuation{Start: latest, previous: c, data: data, latest: latest, disjoint: slices.Max(own) < 0}
-	if c.fallback() == nil {
-		return next, nil
-	}
-	fallback := c.fallback().clustering()
-	if own, err = fallback.findNodes(ctx, data.Names); err != nil {
-		return nil, err
-	}
-	older := fallback.asPrevious(own)
-	older.NextNumber = latest.NextNumber
-	fromLatest, err := graphDistance(ctx, c.Result.Communities, latest.Labels, data)
-	if err != nil {
-		return nil, err
-	}
-	fromOlder, err := graphDistance(ctx, fallback.Result.Communities, older.Labels, data)
-	if fromLatest > muchChanged && fromOlder < fromLatest {
-		next.Start = older
-	}
-	return next, err
+	return next, next.chooseStart(ctx)
 }
 
-func (c *Clustering) fallback() *Fallback {
+// chooseStart takes a fallback if its graph is clearly more like the new one than the previous run's is.
+func (n *Continuation) chooseStart(ctx context.Context) error {
+	fallbacks := n.previous.fallbacks()
+	if len(fallbacks) == 0 {
+		return nil
+	}
+	fromLatest, err := graphDistance(ctx, n.previous.Result.Communities, n.latest.Labels, n.data)
+	if err != nil || fromLatest <= muchChanged {
+		return err
+	}
+	least := fromLatest - muchChanged/2
+	for i := range fallbacks {
+		older := fallbacks[i].clustering()
+		own, err := older.findNodes(ctx, n.data.Names)
+		if err != nil {
+			return err
+		}
+		start := older.asPrevious(own)
+		start.NextNumber = n.latest.NextNumber
+		distance, err := graphDistance(ctx, older.Result.Communities, start.Labels, n.data)
+		if err != nil {
+			return err
+		}
+		if distance <= least {
+			least, n.Start, n.fallback = distance, start, &fallbacks[i]
+		}
+	}
+	return nil
+}
+
+func (c *Clustering) fallbacks() []Fallback {
 	if c.History == nil {
 		return nil
 	}
-	return c.History.Fallback
+	return c.History.Fallbacks
 }
 
 func (c *Clustering) asPrevious(own []int32) *engine.Previous {
@@ -75,8 +89,7 @@ func (n *Continuation) Finish(ctx context.Context, found *engine.Result) (*Histo
 			history.Levels = append(history.Levels, newEarlier(labels, before.Levels[i].Communities))
 		}
 	}
-	fellBack := n.Start != n.latest
-	if fellBack {
+	if n.fallback != nil {
 		err := parallel.Run(ctx, func(team *parallel.Team) error {
 			summary.Changes = n.latest.Summarize(team, found.Labels)
 			return nil
@@ -85,7 +98,7 @@ func (n *Continuation) Finish(ctx context.Context, found *engine.Result) (*Histo
 			return nil, err
 		}
 		summary.Notes = append(summary.Notes, fmt.Sprintf(
-			"This graph is more like that of %d runs ago than that of the previous run, so the communities have their numbers from then.", n.previous.fallback().Age+1))
+			"This graph is more like that of %d runs ago than that of the previous run, so the communities have their numbers from then.", n.fallback.Age+1))
 	}
 	changes := summary.Changes
 	manyMoved := changes != nil && float64(changes.Moved) > muchChanged*float64(changes.Compared)
@@ -96,31 +109,33 @@ func (n *Continuation) Finish(ctx context.Context, found *engine.Result) (*Histo
 			"Over a fifth of the nodes moved to another community since the previous run: %d of %d.", changes.Moved, changes.Compared))
 	}
 	var err error
-	history.Fallback, err = n.nextFallback(ctx, manyMoved || n.disjoint)
+	history.Fallbacks, err = n.nextFallbacks(ctx, manyMoved || n.disjoint)
 	return history, err
 }
 
-// nextFallback keeps the clustering that the run started from if the graph has changed much since then.
-func (n *Continuation) nextFallback(ctx context.Context, unsteady bool) (*Fallback, error) {
-	from, inherited := n.previous, n.previous.fallback()
-	if n.Start != n.latest {
-		from = inherited.clustering()
-	} else if older := inherited.older(); older != nil {
-		return older, nil
+// nextFallbacks returns those that are young enough, and adds the previous clustering if the graph has changed much since.
+func (n *Continuation) nextFallbacks(ctx context.Context, unsteady bool) (kept []Fallback, err error) {
+	previousWasAbrupt := false
+	for _, each := range n.previous.fallbacks() {
+		previousWasAbrupt = each.Age == 1
+		if each.Age < maxFallbackAge {
+			each.Age++
+			kept = append(kept, each)
+		}
 	}
-	weight := totalWeight(from.Result.Communities)
+	communities := n.previous.Result.Communities
+	weight := totalWeight(communities)
 	shrank := n.data.Info.TotalWeight < (1-muchChanged)*weight
-	if weight == 0 || !unsteady && !shrank {
-		return nil, nil
+	// One bad run after another must not push out the last good one.
+	noRoom := len(kept) == maxFallbacks && previousWasAbrupt
+	if n.fallback != nil || noRoom || weight == 0 || !unsteady && !shrank {
+		return kept, nil
 	}
-	distance, err := graphDistance(ctx, from.Result.Communities, n.Start.Labels, n.data)
-	switch {
-	case err != nil || distance <= muchChanged:
-		return nil, err
-	case from != n.previous:
-		return inherited.older(), nil
+	distance, err := graphDistance(ctx, communities, n.latest.Labels, n.data)
+	if distance > muchChanged {
+		kept = append(kept, newFallback(n.previous))
 	}
-	return newFallback(from), nil
+	return kept[max(0, len(kept)-maxFallbacks):], err
 }
 
 // findNodes returns, for each of the other names, the node that has its id here, or -1.

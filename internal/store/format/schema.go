@@ -58,9 +58,9 @@ func membershipsFields(m *overlap.Memberships) codec.Fields {
 
 func historyFields(h *result.History) codec.Fields {
 	return codec.Fields{
-		"answer":   earlierFields(&h.Answer),
-		"levels":   codec.List(&h.Levels, earlierFields),
-		"fallback": codec.Optional(&h.Fallback, fallbackFields),
+		"answer":    earlierFields(&h.Answer),
+		"levels":    codec.List(&h.Levels, earlierFields),
+		"fallbacks": codec.List(&h.Fallbacks, fallbackFields),
 	}
 }
 
