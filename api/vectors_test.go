@@ -69,6 +69,7 @@ func TestSearchIsAdmitted(t *testing.T) {
 func TestCloudsAreNotCutIntoPatches(t *testing.T) {
 	s := newSite(t)
 	s.send("POST /v1/jobs?input=vectors&refine=false", clouds(30, 2)).refuses(http.StatusBadRequest, "invalid_option", "give k")
+	s.send("POST /v1/jobs?input=vectors&weighting=distance", clouds(30, 2)).refuses(http.StatusBadRequest, "invalid_option", "nearer")
 	for _, query := range []string{"", "&levels=true", "&embedding=true", "&overlap=true", "&max_size=5000"} {
 		location := s.run("input=vectors"+query, clouds(6000, 30))
 		found := s.job(location).Result

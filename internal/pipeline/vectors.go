@@ -33,6 +33,9 @@ func vectorDefaults(options engine.Options) (engine.Options, error) {
 	if err != nil {
 		return options, err
 	}
+	if options.Weighting == engine.DistanceWeights {
+		return options, &engine.OptionError{Detail: "the edges between vectors weigh more the nearer they are, so weighting=distance does not apply: leave it out"}
+	}
 	if options.Weighting == engine.AutoWeights {
 		options.Weighting = engine.RawWeights // local scaling has put them on one scale
 	}
