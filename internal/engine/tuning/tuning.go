@@ -19,7 +19,7 @@ const (
 const (
 	// Evenness is the least share of the edges that still count once the weights are tempered.
 	// Less lets a few heavy edges hide the rest, and more flattens weights that are the signal.
-	Evenness = 0.75
+	Evenness = 0.85
 	// OutlierShare is the heaviest share of the weights, which count only by their logarithm,
 	// lest each make a community of its two ends.
 	OutlierShare = 0.01
@@ -129,7 +129,7 @@ const (
 	MostReruns = 6
 	// The log odds, in bits, that a node keeps its community: a base, and the weights of its share of the reruns,
 	// of that share nearby, and of log₂ of its degree. They are a logistic fit on eleven real graphs.
-	StabilityBase, StabilityOwn, StabilityNearby, StabilityDegree = -1.6, 2.6, 3.3, 0.25
+	StabilityBase, StabilityOwn, StabilityNearby, StabilityDegree = -1.75, 2.6, 3.3, 0.25
 )
 
 // Levels.
