@@ -51,9 +51,9 @@ func (s *searcher) fromCore() (found candidate, ok bool) {
 	inner.graph, inner.countsDirections = core, false
 	spectrum := inner.survey(tuning.PlainPasses)
 	signals := spectrum.Signals
-	hasMany := spectrum.IsFull && (s.K == 0 || s.K > survey.MostSignals)
+	hasManyGroups := s.graph.Directed && spectrum.IsFull && (s.K == 0 || s.K > survey.MostSignals)
 	isCounted := !spectrum.IsFull && (s.K == 0 || s.K == len(signals)+1)
-	if len(signals) == 0 || signals[0] < tuning.PlainSignal || !isCounted && !(hasMany && s.graph.Directed) {
+	if len(signals) == 0 || signals[0] < tuning.PlainSignal || !isCounted && !hasManyGroups {
 		return found, false
 	}
 	found, ok = inner.planted(spectrum)
