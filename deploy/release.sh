@@ -28,8 +28,10 @@ for target; do
 		archive=$name.tar.gz
 		tar -czf "$dist/$archive" -C "$stage" "$name"
 	fi
-	wheel=$(cd clients/python && EIGENCUT_VERSION=$version python3 -m hatchling build --target wheel --directory "$dist")
-	files+=("$archive" "${wheel##*/}")
-	printf '%s\n' "$dist/$archive" "$dist/${wheel##*/}"
+	(cd clients/python && EIGENCUT_VERSION=$version python3 -m hatchling build --target wheel --directory "$stage/wheel" >&2)
+	wheel=$(ls "$stage/wheel")
+	mv "$stage/wheel/$wheel" "$dist"
+	files+=("$archive" "$wheel")
+	printf '%s\n' "$dist/$archive" "$dist/$wheel"
 done
 (cd "$dist" && shasum -a 256 "${files[@]}" >SHA256SUMS)
