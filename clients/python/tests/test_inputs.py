@@ -84,7 +84,10 @@ def test_matrices(cluster):
         assert groups(cluster(pd.DataFrame(dense, ids, ids), k=2)) == halves(ids)
 
 
-@pytest.mark.parametrize("array", [cliques().to_numpy(), np.eye(10)])
+@pytest.mark.parametrize(
+    "array",
+    [cliques().to_numpy(), cliques().to_numpy(object), np.eye(10), pd.DataFrame([[7, 8, 1], [8, 9, 1], [9, 7, 2]])],
+)
 def test_an_ambiguous_array_is_refused(array):
     with pytest.raises(eigencut.InputError) as refusal:
         eigencut.cluster(array)
@@ -103,6 +106,7 @@ def test_vectors(cluster):
     for data, options, ids in [
         (points, {}, range(200)),
         (np.asfortranarray(points), {}, range(200)),
+        (points.astype(object), {}, range(200)),
         (pd.DataFrame(points, names), {"input": "vectors"}, names),
         (pd.DataFrame({"vector": list(points)}, range(500, 700)), {}, range(500, 700)),
         (pl.DataFrame({"id": names.tolist(), "vector": points}), {}, names),
@@ -127,9 +131,19 @@ def test_graph_objects_keep_lone_nodes_and_weights(cluster):
             cluster(data, weight="cals")
 
 
-def test_nodes_with_one_text_are_refused():
-    with pytest.raises(eigencut.InputError, match="same text"):
-        eigencut.cluster(nx.Graph([(1, "1")]))
+@pytest.mark.parametrize(
+    ("edges", "options", "cause"),
+    [
+        ([(1, "1")], {}, "same text"),
+        ([], {}, "no nodes"),
+        ([(1, 2)], {"directed": True}, "no direction"),
+        ([(1, 2)], {"bipartite": True}, "attribute"),
+        ([(1, 2)], {"source_prefix": "a"}, "leave source_prefix out"),
+    ],
+)
+def test_graph_objects_that_are_refused(edges, options, cause):
+    with pytest.raises(eigencut.InputError, match=cause):
+        eigencut.cluster(nx.Graph(edges), **options)
 
 
 def test_two_sides():

@@ -8,7 +8,7 @@ import numpy.typing as npt
 import pandas as pd
 
 from ._frames import from_pandas
-from ._problems import refusal
+from ._problems import ambiguous, refusal
 from ._upload import Upload
 
 if TYPE_CHECKING:
@@ -28,6 +28,8 @@ def from_array(array: npt.NDArray[np.generic], options: dict[str, str], folder: 
     array = np.asarray(array)
     if array.ndim != 2:
         raise refusal("invalid_input", f"the array has the shape {array.shape}: give it two dimensions")
+    if array.dtype == object:  # which may hold only numbers
+        array = pd.DataFrame(array).infer_objects().to_numpy()
     layout = options.get("input") or _layout_of(array, options)
     if layout == "edgelist":
         names = ["source", "target", "weight"] if array.shape[1] <= 3 else []
@@ -53,10 +55,7 @@ def _layout_of(array: npt.NDArray[np.generic], options: dict[str, str]) -> str:
     if rows == columns:
         others.append("matrix")
     if others:
-        choices = [*others, "vectors"]
-        advice = " or ".join(f'input="{choice}"' for choice in choices)
-        detail = f"an array of {rows} by {columns} can be read in several ways: give {advice}"
-        raise refusal("ambiguous_input", detail, *({"input": choice} for choice in choices))
+        raise ambiguous(f"an array of {rows} by {columns}", *others, "vectors")
     return "vectors"
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from ._ids import Ids, encode
+from ._problems import ambiguous
 from ._upload import Origin, Upload, write_parquet
 
 if TYPE_CHECKING:
@@ -19,6 +20,8 @@ _GRIDS = ("matrix", "incidence", "adjacency")
 
 def from_pandas(frame: pd.DataFrame, options: dict[str, str], folder: Path) -> Upload:
     if len(frame) > 2 and frame.index.equals(frame.columns) and not {"input", "source", "target"} & options.keys():
+        if frame.index.equals(pd.RangeIndex(len(frame))):
+            raise ambiguous(f"a square frame of {len(frame)} rows without names", "edgelist", "matrix", "vectors")
         options = options | {"input": "matrix"}
     if options.get("input") in _GRIDS:
         return _from_grid(frame, options, folder)

@@ -52,7 +52,7 @@ def from_igraph(graph: "igraph.Graph", options: dict[str, str], folder: Path) ->
 
 
 def _upload(graph: _Graph, options: dict[str, str], folder: Path) -> Upload:
-    _check_direction(graph, options)
+    _check(graph, options)
     nodes, ids = encode_list(graph.nodes)
     if nodes.null_count or len(nodes.unique()) < len(nodes):
         raise refusal("invalid_input", "two nodes have the same text, or one is NaN: give each node an id of its own")
@@ -75,7 +75,11 @@ def _upload(graph: _Graph, options: dict[str, str], folder: Path) -> Upload:
     return Upload([write_parquet(pa.table(columns), folder / "graph.parquet")], options, Origin(ids=ids, order=nodes))
 
 
-def _check_direction(graph: _Graph, options: dict[str, str]) -> None:
+def _check(graph: _Graph, options: dict[str, str]) -> None:
+    if not graph.nodes:
+        raise refusal("empty_graph", "the graph has no nodes")
+    for name in {"source", "target", "source_prefix", "target_prefix"} & options.keys():
+        raise refusal("invalid_option", f"a graph object says itself where its edges start and end: leave {name} out")
     if is_on(options, "directed") and not graph.directed:
         raise refusal("invalid_option", "the graph's edges have no direction: leave directed out")
     if graph.directed and "directed" not in options:

@@ -46,6 +46,12 @@ def refusal(code: str, detail: str, *fixes: dict[str, str]) -> InputError:
     return InputError({"status": 400, "code": code, "detail": detail, "fixes": list(fixes)})
 
 
+def ambiguous(subject: str, *layouts: str) -> InputError:
+    advice = " or ".join(f'input="{layout}"' for layout in layouts)
+    detail = f"{subject} can be read in several ways: give {advice}"
+    return refusal("ambiguous_input", detail, *({"input": layout} for layout in layouts))
+
+
 def warn(note: str) -> None:
     """Blames the nearest caller outside this package."""
     frame, level = inspect.currentframe(), 1
