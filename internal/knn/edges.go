@@ -16,6 +16,9 @@ const (
 	copyLinks = 3
 )
 
+// edgesPerPoint bounds the edges that each point adds to the graph.
+func edgesPerPoint(neighbors int) int { return max(neighbors, 1+copyLinks) }
+
 // localScale is the distance to the third neighbor that is not the point itself, or to the last. It is positive.
 func localScale(list []neighbor) float32 {
 	squared, seen := float32(1), 0
@@ -60,12 +63,12 @@ func listEdges(team *parallel.Team, nearest lists, groups grouping, scales []flo
 	batches := make([]graph.Batch, parallel.Chunks(len(scales), grain))
 	team.For(len(scales), grain, func(_, lo, hi int) {
 		nodes := int(groups.start[hi] - groups.start[lo])
-		room := nodes*k + (nodes-(hi-lo))*copyLinks
+		room := nodes * edgesPerPoint(k)
 		e := edgeList{Ends: make([]int32, 0, 2*room), Weights: make([]float64, 0, room)}
 		for u := int32(lo); u < int32(hi); u++ {
 			own := groups.of(u)
 			e.joinCopies(own)
-			for _, n := range others(nearest, u) {
+			for rank, n := range others(nearest, u) {
 				v := n.position()
 				far := groups.of(v)
 				// If each lists the other, the one with more copies makes the edges.
@@ -73,7 +76,12 @@ func listEdges(team *parallel.Team, nearest lists, groups grouping, scales []flo
 				if v == u || yields && contains(others(nearest, v), newNeighbor(n.squared(), u)) {
 					continue
 				}
-				e.joinGroups(own, far, k, weight(n.squared(), scales[u], scales[v]))
+				// A later copy's links to earlier ones take the place of its farthest neighbors.
+				joined := own
+				if rank >= max(k-copyLinks, 1) {
+					joined = own[:1]
+				}
+				e.joinGroups(joined, far, k, weight(n.squared(), scales[u], scales[v]))
 			}
 		}
 		batches[lo/grain] = graph.Batch(e)

@@ -22,15 +22,15 @@ func (s Size) ModelBytes() int64 { return 4 * int64(s.Points) * int64(s.Dimensio
 
 // Graph bounds the shape of the graph. Points without repeats give about 0.8·Neighbors edges each.
 func (s Size) Graph() graph.Shape {
-	n, k := int64(s.Points), int64(s.Neighbors)
-	return graph.Shape{Nodes: s.Points, Edges: min(n*(k+copyLinks), n*(n-1)/2), Weighted: true}
+	n, k := int64(s.Points), int64(edgesPerPoint(s.Neighbors))
+	return graph.Shape{Nodes: s.Points, Edges: min(n*k, n*(n-1)/2), Weighted: true}
 }
 
 // BuildBytes bounds the memory that is live at the peak of Connect, the points and the result included.
 func (s Size) BuildBytes() int64 {
 	const edgeBytes, groupBytes = 16, 36
 	n := int64(s.Points)
-	edges := edgeBytes * n * int64(s.Neighbors+copyLinks)
+	edges := edgeBytes * n * int64(edgesPerPoint(s.Neighbors))
 	searching := groupBytes*n + s.IndexBytes() + s.workBytes(s.Points)
 	return s.ModelBytes() + edges + max(searching, s.Graph().BuildBytes())
 }
