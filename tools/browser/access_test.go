@@ -105,9 +105,7 @@ func TestFingersPanAndPinch(t *testing.T) {
 	gesture := func(fingers ...[4]float64) ink {
 		const steps = 5
 		touch := func(kind input.DispatchTouchEventType, points []*input.TouchPoint) {
-			if _, err := chromedp.Call(p.ctx, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: kind, TouchPoints: points}); err != nil {
-				t.Fatal(err)
-			}
+			call(p, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: kind, TouchPoints: points})
 		}
 		kind := input.DispatchTouchEventType("touchStart")
 		for step := range steps + 1 {
@@ -157,9 +155,7 @@ func checkColours(t *testing.T, scheme string) {
 	centres := evaluate[[][2]int](p, `[...document.querySelectorAll("#communities .swatch")].map((swatch) => swatch.getBoundingClientRect())
 		.map((box) => [box.x + box.width / 2, box.y + box.height / 2].map(Math.round))`)[:colours]
 	for _, deficiency := range []emulation.SetEmulatedVisionDeficiencyType{"none", "protanopia", "deuteranopia", "tritanopia"} {
-		if _, err := chromedp.Call(p.ctx, emulation.SetEmulatedVisionDeficiency, emulation.SetEmulatedVisionDeficiencyParams{Type: deficiency}); err != nil {
-			t.Fatal(err)
-		}
+		call(p, emulation.SetEmulatedVisionDeficiency, emulation.SetEmulatedVisionDeficiencyParams{Type: deficiency})
 		screen, err := png.Decode(bytes.NewReader(run(p, chromedp.CaptureScreenshot())))
 		if err != nil {
 			t.Fatal(err)

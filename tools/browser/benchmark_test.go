@@ -1,8 +1,12 @@
 package browser
 
 import (
+	"encoding/json"
 	"testing"
 
+	"github.com/chromedp/cdproto/cdp"
+	cdpio "github.com/chromedp/cdproto/io"
+	"github.com/chromedp/cdproto/tracing"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
@@ -22,30 +26,83 @@ func BenchmarkMillionNodeResult(b *testing.B) {
 	b.ReportMetric(milliseconds/float64(b.N), "ms-after-job")
 }
 
-// BenchmarkLongestStall explores results of a million nodes, and reports the longest task that the page ran meanwhile.
-// Browsers report only tasks of 50 ms or more, so a step without one counts as 0.
+// BenchmarkLongestStall explores results of a million nodes, and reports the page's longest task: by the clock, and in
+// processor time, which other work on the machine does not lengthen. With 350 communities, an open one is just small
+// enough to be drawn in full.
 func BenchmarkLongestStall(b *testing.B) {
-	for name, communities := range map[string]string{"few": "8", "many": "5000"} {
-		b.Run(name, func(b *testing.B) {
-			var longest float64
+	for _, communities := range []string{"8", "350", "5000"} {
+		b.Run("communities="+communities, func(b *testing.B) {
+			var longest stall
 			for b.Loop() {
-				longest = max(longest, longestStall(b, communities))
+				longest = longest.max(explore(b, communities))
 			}
-			b.ReportMetric(longest, "ms-longest-stall")
+			b.ReportMetric(longest.Clock/1000, "ms-stall")
+			b.ReportMetric(longest.CPU/1000, "cpu-ms-stall")
 		})
 	}
 }
 
-func longestStall(b *testing.B, communities string) (longest float64) {
+// A stall is a task's length in microseconds, under the names that a trace gives it.
+type stall struct {
+	Clock float64 `json:"dur"`
+	CPU   float64 `json:"tdur"`
+}
+
+func (s stall) max(other stall) stall { return stall{max(s.Clock, other.Clock), max(s.CPU, other.CPU)} }
+
+// longestTask traces the page's main thread during some steps.
+func (p page) longestTask(steps func()) (longest stall) {
+	call(p, tracing.Start, tracing.StartParams{
+		TransferMode: tracing.StartTransferModeReturnAsStream,
+		TraceConfig:  &tracing.TraceConfig{IncludedCategories: []string{"disabled-by-default-devtools.timeline"}},
+	})
+	steps()
+	completions := chromedp.Events(p.ctx, tracing.TracingComplete)
+	call(p, tracing.End, cdp.Empty{})
+	var text []byte
+	for completion, err := range completions {
+		if err != nil {
+			p.t.Fatal(err)
+		}
+		for chunk := (cdpio.ReadResult{}); !chunk.EOF; {
+			chunk = call(p, cdpio.Read, cdpio.ReadParams{Handle: completion.Stream})
+			text = append(text, chunk.Data...)
+		}
+		break
+	}
+	type thread struct{ PID, TID int }
+	var trace struct {
+		TraceEvents []struct {
+			thread
+			stall
+			Name string
+			Args struct{ Name string }
+		}
+	}
+	if err := json.Unmarshal(text, &trace); err != nil {
+		p.t.Fatal(err)
+	}
+	isMain := map[thread]bool{}
+	for _, event := range trace.TraceEvents {
+		isMain[event.thread] = isMain[event.thread] || event.Args.Name == "CrRendererMain"
+	}
+	for _, event := range trace.TraceEvents {
+		if event.Name == "RunTask" && isMain[event.thread] {
+			longest = longest.max(event.stall)
+		}
+	}
+	if longest.CPU == 0 {
+		p.t.Fatal("the trace holds no task of the page")
+	}
+	return longest
+}
+
+func explore(b *testing.B, communities string) (longest stall) {
 	p := open(b, testserver.Start(b))
 	p.click("#tab-model")
 	p.fill("#source-model [name=nodes]", "1000000")
 	p.fill("#source-model [name=mean_degree]", "10")
 	p.fill("#source-model [name=communities]", communities)
-	evaluate[chromedp.Void](p, `{
-		window.stalls = [];
-		new PerformanceObserver((list) => stalls.push(...list.getEntries().map(({ duration }) => duration))).observe({ type: "longtask" });
-	}`)
 	moveAbout := func() {
 		x, y := p.pointIn("#graph", 0.5, 0.5)
 		p.do(chromedp.MouseEvent("mouseMoved", x, y), chromedp.MouseClickXY(x, y))
@@ -70,12 +127,13 @@ func longestStall(b *testing.B, communities string) (longest float64) {
 		{"compare", func() { p.rerun("method=modularity") }},
 		{"download", func() { p.download(chromedp.Click(chromedp.CSS("#download"))) }},
 	} {
-		step.do()
-		p.awaitResult()
-		p.drawing()
-		stall := evaluate[float64](p, `new Promise((resolve) => setTimeout(resolve, 100)).then(() => Math.max(0, ...stalls.splice(0)))`)
-		b.Logf("%s: %.0f ms", step.name, stall)
-		longest = max(longest, stall)
+		task := p.longestTask(func() {
+			step.do()
+			p.awaitResult()
+			p.drawing()
+		})
+		b.Logf("%s: %.0f ms, of which %.0f on a processor", step.name, task.Clock/1000, task.CPU/1000)
+		longest = longest.max(task)
 	}
 	return longest
 }

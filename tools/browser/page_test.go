@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 
@@ -22,7 +23,7 @@ import (
 
 func TestMain(m *testing.M) { testserver.Main(m) }
 
-const patience = 80 * time.Second
+const patience = 60 * time.Second
 
 // noAnswer stands for a broken connection among the statuses that a test expects.
 const noAnswer = 0
@@ -47,7 +48,7 @@ func open(t testing.TB, url string, expectedStatuses ...int) page {
 		chromedp.Flag("no-proxy-server", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
 		chromedp.DisableGPU)
-	ctx, stopTimer := context.WithTimeout(context.Background(), patience)
+	ctx, stopTimer := context.WithTimeout(context.Background(), 3*patience)
 	t.Cleanup(stopTimer)
 	ctx, stopBrowser := chromedp.NewExecAllocator(ctx, flags...)
 	t.Cleanup(stopBrowser)
@@ -98,6 +99,15 @@ func run[T any](p page, action chromedp.Action[T]) T {
 	return value
 }
 
+func call[Parameters, Result any](p page, command cdp.Command[Parameters, Result], parameters Parameters) Result {
+	p.t.Helper()
+	result, err := chromedp.Call(p.ctx, command, parameters)
+	if err != nil {
+		p.t.Fatal(err)
+	}
+	return result
+}
+
 func evaluate[T any](p page, format string, arguments ...any) T {
 	p.t.Helper()
 	return run(p, chromedp.Evaluate[T](fmt.Sprintf(format, arguments...), chromedp.EvalAwaitPromise))
@@ -113,7 +123,7 @@ func (p page) await(format string, arguments ...any) {
 		observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
 		setTimeout(() => resolve(document.body.innerText), %d);
 		check();
-	})`, condition, (patience * 3 / 4).Milliseconds())
+	})`, condition, patience.Milliseconds())
 	if stuck != "" {
 		p.t.Fatalf("still waiting for %s, on a page that reads:\n%s", condition, stuck)
 	}
@@ -148,21 +158,16 @@ func (p page) fill(selector, value string) {
 func (p page) useScheme(scheme string) {
 	p.t.Helper()
 	features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
-	if _, err := chromedp.Call(p.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features}); err != nil {
-		p.t.Fatal(err)
-	}
+	call(p, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features})
 }
 
 // download returns the name and content of the file that a step saves.
 func (p page) download(step chromedp.Action[chromedp.Void]) (name, content string) {
 	p.t.Helper()
 	dir := p.t.TempDir()
-	_, err := chromedp.Call(p.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{
+	call(p, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{
 		Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: dir, EventsEnabled: new(true),
 	})
-	if err != nil {
-		p.t.Fatal(err)
-	}
 	run(p, chromedp.WaitEvent(browser.DownloadProgress, func(event browser.EventDownloadProgress) bool {
 		return event.State != browser.DownloadProgressStateInProgress
 	}, step))

@@ -82,7 +82,7 @@ function fitInto(bodies, disc, evenness) {
 function captionOf({ nodes, whole, comparison }, { rows }) {
   return [
     whole ? "Every node and edge." : `A connected part: ${integer(rows.length)} of ${count(nodes, "node")}, and the edges among them.`,
-    "Larger nodes have more edges, and paler ones are less sure.",
+    `Larger nodes have more edges${rows[0].confidence == null ? "" : ", and paler ones are less sure"}.`,
     sidesLegend(rows),
     comparison?.whole && comparison.moved > 0 && "Ringed nodes have moved.",
     "Click a node for its neighbours, or zoom in for names.",
@@ -140,7 +140,7 @@ export function nodeScene(picture, detail, discs, discLayout, { earlier, record 
       const directed = picture.job.graph.read_as?.directed;
       paintLinks(context, lit.litLinks, view, { inside: false, directed });
       // The more edges cross a disc, the more it hides them.
-      const cover = Math.min(0.75, lit.litLinks.length / 5000);
+      const cover = Math.min(0.75, lit.litLinks.filter(({ source, target }) => source.row.community !== target.row.community).length / 3000);
       for (const disc of alone ? [] : discs) {
         traceCircle(context, { ...view.project(disc), radius: disc.radius * view.scale });
         Object.assign(context, { globalAlpha: cover, fillStyle: card }).fill();

@@ -12,7 +12,7 @@ const levelChoice = typed("level", HTMLSelectElement);
 /** @param {Picture} picture */
 function showTrail({ trail }) {
   const steps = [undefined, ...trail].map((branch, depth) => {
-    const name = branch ? [swatch(branch.community), `Community ${branch.community}`] : ["Whole graph"];
+    const name = branch ? [swatch(branch.community), `${depth === trail.length ? "Community " : ""}${branch.community}`] : ["Whole graph"];
     // On the way up, the community that was left stays selected.
     const href = linkTo({ ...inside(branch), community: trail[depth]?.community });
     return html("li", {}, depth === trail.length ? html("h3", { "aria-current": "location" }, ...name) : html("a", { href }, ...name));
