@@ -192,7 +192,7 @@ func TestTheSpectrumSaysHowKWasChosen(t *testing.T) {
 		"spectrum":           "one more than the eigenvalues above noise",
 		"description-length": "shortest description",
 		"linkage":            "closely linked groups",
-		"modularity":         "rewired copies",
+		"modularity":         "maximising modularity",
 		"previous":           "from the previous job",
 	}
 	for i, request := range []string{

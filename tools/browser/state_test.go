@@ -207,6 +207,7 @@ func TestEachFixIsAButton(t *testing.T) {
 	p := open(t, testserver.Start(t), http.StatusBadRequest)
 	for _, file := range []struct{ name, content, fix, figure, want string }{
 		{"two-options.csv", "caller,callee,src,dst\nann,bob,x,y\nbob,cat,y,x\n", "source=caller, target=callee", "Nodes", "3"},
+		{"colons.txt", "ann:bob\nbob:cat\ncat:dan\n", "delimiter=:", "Nodes", "4"},
 		{"weights.csv", "source,target,count,score\na,b,1,5\nb,c,2,7\n", "weight=score", "Weighted edges", "2"},
 		{"signed.csv", "source,target,weight\na,b,1\nb,c,-2\na,c,3\n", "negative=drop", "Weighted edges", "2"},
 	} {

@@ -71,7 +71,7 @@ const reasons = {
   "spectrum": "k is one more than the eigenvalues above noise.",
   "description-length": "k gives the shortest description of the edges.",
   "linkage": "k is what remains once closely linked groups are joined.",
-  "modularity": "k is chosen by modularity, which is higher than in rewired copies of the graph.",
+  "modularity": "k comes from maximising modularity.",
   "previous": "k is carried on from the previous job.",
 };
 

@@ -23,9 +23,12 @@ export function pointScene(picture, points) {
   const centres = groups.map(([community, group]) =>
     ({ community, x: median(group.map(({ x }) => x)), y: median(group.map(({ y }) => y)), radius: span }));
   const shown = points.size < picture.nodes ? `A uniform sample of ${count(points.size, "vector")}` : "Every vector";
+  const axes = Number(picture.job.graph.dimensions) > 2
+    ? "along the two directions of most variation. Groups that overlap here may lie apart in the others."
+    : "by its own coordinates.";
 
   return {
-    caption: `${shown}, along the two directions in which they vary most. Groups that overlap here may lie apart in the other directions.`,
+    caption: `${shown}, ${axes}`,
     extent: dots,
     dots,
     discs: [],

@@ -9,7 +9,6 @@ import { showProgress } from "./status.js";
 
 // Converged eigenvectors can cost far more than the labels, unless the graph is small or they are few.
 const quickEmbedding = { edges: 200_000, k: 16 };
-const usualNeighbours = 10;
 
 /** @param {string} detail */
 const chooseAgain = (detail) => new ApiError({ title: "Choose the file again", detail });
@@ -63,9 +62,7 @@ async function storedGraph(source, reading, signal) {
  */
 function withEmbedding(options, graph) {
   const manyCommunities = "max_size" in options || "resolution" in options;
-  // Vectors have no edges until a job has found their neighbours.
-  const edges = graph.edges || graph.nodes * usualNeighbours;
-  const quick = (edges <= quickEmbedding.edges && !manyCommunities) || Number(options.k) <= quickEmbedding.k;
+  const quick = (graph.edges <= quickEmbedding.edges && !manyCommunities) || Number(options.k) <= quickEmbedding.k;
   return quick && applies("embedding", options) ? { embedding: "true", ...options } : options;
 }
 
