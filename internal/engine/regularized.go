@@ -98,7 +98,7 @@ func (r *run) solve(team *parallel.Team, component, k int) *part {
 	}
 	if r.opts.searches() {
 		want.K = k
-		return newPart(team, l, detect.Run(team, l, want))
+		return newPart(team, l, r.search(team, l, lo, want))
 	}
 	answer := detect.Answer{Regime: detect.General}
 	if k == 0 {

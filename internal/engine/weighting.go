@@ -149,14 +149,19 @@ func (s *WeightScale) temper(team *parallel.Team, g *graph.Graph) {
 		s.Knee *= math.Float64frombits(math.Float64bits(1) - uint64(knee-1)<<shift)
 	}
 	// Evenness is (Σw)²/(m·Σw²): the share of the m edges that still count (Kish's effective sample size).
+	// Light edges outweigh nothing, so those under the mean count as the mean.
 	evenness := func(power float64) float64 {
-		var sum, squares float64
-		value, step := 1.0, math.Exp2(-power/perOctave)
-		for _, count := range counts[knee:] {
-			sum += count * value
-			squares += count * value * value
-			value *= step
+		moments := func(floor float64) (sum, squares float64) {
+			value, step := 1.0, math.Exp2(-power/perOctave)
+			for _, count := range counts[knee:] {
+				sum += count * max(value, floor)
+				squares += count * max(value, floor) * max(value, floor)
+				value *= step
+			}
+			return sum, squares
 		}
+		sum, _ := moments(0)
+		sum, squares := moments(sum / total)
 		return sum * sum / (total * squares)
 	}
 	if least := tuning.Evenness; evenness(1) < least {

@@ -143,7 +143,8 @@ func (d *detector) coarser(top candidate) candidate {
 	if search.Objective == top.objective {
 		return top
 	}
-	if found := d.denoise(search, search.Coarsen(d.hierarchy.Slice(0, 3))); found.K > 1 {
+	found := d.denoise(search, search.Coarsen(d.hierarchy.Slice(0, 3)))
+	if found.K > 1 && search.Objective.Quality(found.groups) > search.Objective.Quality(top.groups) {
 		return found
 	}
 	return top

@@ -17,9 +17,9 @@ const (
 
 // Weights.
 const (
-	// Evenness is the least share of the edges that still count once the weights are tempered.
+	// Evenness is the least share of the edges that the heavy ones leave counting, once the weights are tempered.
 	// Less lets a few heavy edges hide the rest, and more flattens weights that are the signal.
-	Evenness = 0.85
+	Evenness = 0.92
 	// OutlierShare is the heaviest share of the weights, which count only by their logarithm,
 	// lest each make a community of its two ends.
 	OutlierShare = 0.01
