@@ -140,6 +140,7 @@ var edgeLists = []struct{ name, text, query, want, note string }{
 	{name: "ids with a point", text: "1501.00001 1501.00002\n1501.00002 1501.00003\n", want: "1501.00001~1501.00002 1501.00002~1501.00003"},
 	{name: "only the nodes 0 and 1", text: "0 1 5\n1 0 3\n0 1 2\n", want: "0~1=10"},
 	{name: "numbers above fractions", text: "0,1,2\n" + strings.Repeat("1,2,0.5\n", 10), want: "1~2=5"},
+	{name: "sparse ids and other numbers", text: "lender,debtor,km,level\n900,17,3,1\n40,800,9,2\n", want: "17~900 40~800"},
 	{name: "a sorted list from 0", text: "0,1,2\n" + strings.Repeat("1,2,1\n", 10), want: "0~1=2 1~2=10"},
 
 	{name: "Gephi", text: "Source,Target,Type,Id,Label,timeset,Weight\na,b,Directed,0,,,0.5\nb,c,Directed,1,,,2.0\n", want: weightedPath},
@@ -286,6 +287,8 @@ var refusedLists = []struct {
 	{"yes and no", ",p,q\nann,yes,no\nbo,yes,yes\ncy,no,yes\n", "", input.CodeAmbiguous, 2, "input=incidence"},
 	{"a column for each friend", "name,friend1,friend2,friend3\n" + numberedRows(6, func(i int) string { return fmt.Sprintf("p%d,p%d,p%d,", i, (i+1)%6, (i+2)%6) }), "", input.CodeAmbiguous, 2, "input=adjacency"},
 	{"numbered lists in a field", "node,neighbors\n" + numberedRows(12, func(i int) string { return fmt.Sprintf("%d,%d;%d", i, (i+1)%12, (i+2)%12) }), "", input.CodeAmbiguous, 2, "input=adjacency"},
+	{"an index ahead of sparse edges", numberedRows(9, func(i int) string { return fmt.Sprintf("%d,%d,%d", i, i/3, 100+i*37%50) }), "", input.CodeAmbiguous, 1, "source=2&target=3"},
+	{"a category between sparse ids", "lender,branch,debtor\n" + numberedRows(9, func(i int) string { return fmt.Sprintf("%d,b%d,%d", i/3, i%2, 50+i) }), "", input.CodeAmbiguous, 2, "target=debtor"},
 	{"LGL with whole weights", "# 0\n1 4\n2 5\n# 1\n2 6\n", "", input.CodeUnsupported, 2, "LGL"},
 	{"negative without weights", "a b\n", "negative=drop", input.CodeOption, 0, "does not apply"},
 	{"a sheet of no workbook", "a b\n", "sheet=x", input.CodeOption, 0, "does not apply"},

@@ -147,6 +147,7 @@ var formatCases = map[string][]formatCase{
 		{"NetworkX", "input=adjacency", "#prog.py\n# GMT\n# \n1 2 3\n2 3\n3\n4\n", "1-2 1-3 2-3 4"},
 		{"lists in a field", "input=adjacency", "a\tb,c\nb\ta, c\nc\ta,b\nd\n", "a-b a-c b-c d"},
 		{"Python's lists", "input=adjacency", "node,neighbors\na,\"['b', 'c']\"\nb,['c']\nc,[]\n", "a-b a-c b-c"},
+		{"a word above numbers", "input=adjacency", "n,nb\n1,2,3\n2,3\n", "1-2 1-3 2-3"},
 		{"colons", "input=adjacency", "a: b c\nb: c\n", "a-b a-c b-c"},
 		{"colons and commas", "input=adjacency", "a: b, c, d\nb: c, d\nc: d\n", "a-b a-c a-d b-c b-d c-d"},
 		{"a space, then commas", "input=adjacency", "a b,c,d\nb c,d\nc d\n", "a-b a-c a-d b-c b-d c-d"},

@@ -140,16 +140,12 @@ func (t *idTable) add(key idKey, id []byte, memory *input.Memory) (position int3
 			return 0, err
 		}
 	}
-	if t.ids.Bytes, err = input.RoomFor(t.ids.Bytes, len(id), memory); err != nil {
-		return 0, err
-	}
-	if t.ids.Ends, err = input.RoomFor(t.ids.Ends, 1, memory); err != nil {
-		return 0, err
-	}
 	if key.tag >= longTag {
 		key.word = uint64(len(t.ids.Bytes))<<lengthBits | uint64(len(id))
 	}
-	t.ids.Add(id)
+	if err := memory.Keep(&t.ids, id); err != nil {
+		return 0, err
+	}
 	t.text = t.ids.Bytes[:cap(t.ids.Bytes)]
 	t.put(key.hash, key.word, uint64(count+1)<<32|uint64(key.tag))
 	return int32(count), nil

@@ -80,7 +80,8 @@ func (d *doubt) holdsValues() bool {
 	}
 	switch {
 	case target.Kind != Number:
-		return d.isCategory() && numeric > 1
+		grouped := rows >= manyRows && source.isKey() && 2*len(target.values()) <= rows && !source.shares(target)
+		return numeric > 1 && (grouped || d.isCategory())
 	case !d.Named && rows >= manyRows && len(d.where(d.isLikeTarget)) > 1:
 		return true
 	case d.namesIDs(d.Target):
@@ -89,10 +90,11 @@ func (d *doubt) holdsValues() bool {
 		return source.isKey() && numeric > 0
 	case numeric >= mostColumns/2:
 		return true
-	case source.isSorted() || target.isSorted():
+	case source.Rises() && !source.isKey(), target.Rises() && !target.isKey():
 		return false
 	case numeric > 1:
-		return !source.links(target)
+		sparse := d.isLikeTarget(source) && target.span() > float64(manyRows*rows) // so that few ids recur in the sample
+		return !sparse && !source.links(target)
 	}
 	// Ids come from one range, or from two that meet.
 	gap := max(source.least()-target.largest(), target.least()-source.largest())
@@ -167,8 +169,9 @@ func (d *doubt) rivals() (a, b int, found bool) {
 			}
 		}
 	}
-	if words := d.where(func(c *Column) bool { return c.Kind == Text }); len(words) > 0 && d.isCategory() && !d.namesIDs(d.Target) {
-		return d.Source, words[0], true
+	likeSource := d.where(func(c *Column) bool { return c.Kind == source.Kind && (c.Kind == Text || c.IsWhole() && !d.Unnamed) })
+	if len(likeSource) > 0 && d.isCategory() && !d.namesIDs(d.Target) {
+		return d.Source, likeSource[0], true
 	}
 	return 0, 0, false
 }
@@ -189,7 +192,11 @@ func (d *doubt) mayLink(a, b int) bool {
 func (d *doubt) numbersRows(next *Column) bool {
 	source, target := d.source, d.target
 	switch {
-	case target.Kind != next.Kind || !target.shares(next):
+	case target.Kind != next.Kind:
+		return false
+	case source.CountsRows() && source.least() == 0 && len(source.Cells) >= manyRows && (target.Kind == Text || target.isSorted() && next.IsWhole()):
+		return true // an index, since node 0 of a tree has no parent
+	case !target.shares(next):
 		return false
 	case !d.Unnamed:
 		follows := target.links(next) || target.isSorted() && !source.shares(target)

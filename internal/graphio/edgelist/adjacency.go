@@ -86,7 +86,8 @@ func readAdjacency(w *input.Window, s *sample, b *build.Builder) error {
 	}
 	rows, top := s.rows, &s.rows[0]
 	names := texts(top.fields)
-	header := len(names) > 1 && !recurs(top, rows[1:]) && (columns.HasSurePair(names) || columns.IsNodeNoun(columns.PlainName(names[0])) && digits(top.at(0)) == 0)
+	namesNode := len(names) > 1 && digits(top.at(0)) == 0 && (columns.IsNodeNoun(columns.PlainName(names[0])) || rows[1:].numeric(0))
+	header := (namesNode || columns.HasSurePair(names)) && !recurs(top, rows[1:])
 	if b.Options.Header != nil {
 		header = *b.Options.Header
 	}

@@ -1,8 +1,6 @@
 package edgelist
 
 import (
-	"strconv"
-
 	"github.com/eigencut/eigencut/internal/graphio/columns"
 	"github.com/eigencut/eigencut/internal/graphio/input"
 )
@@ -15,10 +13,7 @@ func ReadClasses(src *input.Source, option string, isNode func(id []byte) bool, 
 	if err != nil {
 		return "", err
 	}
-	names := make([]string, s.rows.width())
-	for i := range names {
-		names[i] = strconv.Itoa(i + 1)
-	}
+	names := s.rows.table(nil).Names
 	pos, line := s.start, s.firstLine()
 	if header := s.classHeader(w.Options.Header, isNode); header != nil {
 		names = append(texts(header.fields), names[min(len(header.fields), 2):2]...)

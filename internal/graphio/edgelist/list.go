@@ -105,9 +105,7 @@ func (r *listReader) keepOpen(row []byte) (err error) {
 	if len(row) > r.b.Limits.LineBytes {
 		return r.b.Limits.LineTooLong(r.line)
 	}
-	if r.open, err = input.RoomFor(r.open[:0], len(row), &r.b.Memory); err == nil {
-		r.open = append(r.open, row...)
-	}
+	r.open, err = input.Append(r.open[:0], &r.b.Memory, row...)
 	return err
 }
 

@@ -63,6 +63,12 @@ func (o *Options) Set(name, value string) error {
 	if len(value) > longest || !utf8.ValidString(value) {
 		return Errorf(0, CodeOption, "%s must be UTF-8 text of at most %d bytes", name, longest)
 	}
+	verbatim := map[string]*string{
+		"sheet": &o.Sheet, "source": &o.Source, "target": &o.Target, "source_prefix": &o.SourcePrefix, "target_prefix": &o.TargetPrefix,
+	}
+	if field, found := verbatim[name]; found {
+		return setOnce(field, name, value)
+	}
 	lower := strings.ToLower(value)
 	switch name {
 	case "input":
@@ -76,8 +82,6 @@ func (o *Options) Set(name, value string) error {
 		return setSwitch(&o.Directed, name, lower)
 	case "bipartite":
 		return setSwitch(&o.Bipartite, name, lower)
-	case "sheet":
-		return setOnce(&o.Sheet, name, value)
 	case "id":
 		if lower == NoID || lower == "false" {
 			value = NoID
@@ -116,10 +120,6 @@ func (o *Options) Set(name, value string) error {
 			return Errorf(0, CodeOption, "charset %q is unknown: use a name such as utf-8, utf-16le, windows-1252 or shift_jis", value)
 		}
 		return setOnce(&o.Charset, name, lower)
-	case "source":
-		return setOnce(&o.Source, name, value)
-	case "target":
-		return setOnce(&o.Target, name, value)
 	case "weight":
 		if lower == NoWeight || lower == "false" {
 			value = NoWeight
@@ -130,10 +130,6 @@ func (o *Options) Set(name, value string) error {
 			return Errorf(0, CodeOption, "repeats %q is unknown: use once or count", value)
 		}
 		return setOnce(&o.Repeats, name, lower)
-	case "source_prefix":
-		return setOnce(&o.SourcePrefix, name, value)
-	case "target_prefix":
-		return setOnce(&o.TargetPrefix, name, value)
 	}
 	return Errorf(0, CodeOption, "%s is not an option of reading", Excerpt(name))
 }
