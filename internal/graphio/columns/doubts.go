@@ -90,7 +90,7 @@ func (d *doubt) holdsValues() bool {
 		return source.isKey() && numeric > 0
 	case numeric >= mostColumns/2:
 		return true
-	case source.Rises() && !source.isKey(), target.Rises() && !target.isKey():
+	case source.risesInRuns() || target.risesInRuns():
 		return false
 	case numeric > 1:
 		sparse := d.isLikeTarget(source) && target.span() > float64(manyRows*rows) // so that few ids recur in the sample
@@ -194,19 +194,19 @@ func (d *doubt) numbersRows(next *Column) bool {
 	switch {
 	case target.Kind != next.Kind:
 		return false
-	case source.CountsRows() && source.least() == 0 && len(source.Cells) >= manyRows && (target.Kind == Text || target.isSorted() && next.IsWhole()):
+	case source.CountsRows() && source.least() == 0 && len(source.Cells) >= manyRows && (target.Kind == Text || target.risesInLongRuns() && next.IsWhole()):
 		return true // an index, since node 0 of a tree has no parent
 	case !target.shares(next):
 		return false
 	case !d.Unnamed:
-		follows := target.links(next) || target.isSorted() && !source.shares(target)
+		follows := target.links(next) || target.risesInLongRuns() && !source.shares(target)
 		return source.isKey() && follows && (!d.namesIDs(d.Target) || d.namesIDs(d.others[0]))
 	case source.Kind == Time, source.HoldsEpochs() && !target.HoldsEpochs() && source.Rises():
 		return true
 	case !source.Rises() || !target.IsWhole() || !target.links(next) || len(source.Cells) < manyRows:
 		return false
 	case source.CountsRows(): // as do the children of a tree with weights, whose parents seldom repeat in order
-		return target.isSorted()
+		return target.risesInLongRuns()
 	}
 	// Sensors log contacts as "t i j", with t in seconds from their start.
 	const tick = 10

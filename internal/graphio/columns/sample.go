@@ -126,8 +126,11 @@ func (c *Column) IsWhole() bool { return c.Kind == Number && c.share(isFraction)
 // Rises reports whether the column holds numbers that never fall.
 func (c *Column) Rises() bool { return c.Kind == Number && slices.IsSorted(c.numbers) }
 
-// isSorted reports whether the column holds runs of numbers that rise, as one end of a sorted list of edges does.
-func (c *Column) isSorted() bool { return c.Rises() && 2*len(c.values()) <= len(c.Cells) }
+// risesInRuns reports whether the numbers rise and some repeat, as at one end of a sorted list of edges.
+func (c *Column) risesInRuns() bool { return c.Rises() && len(c.values()) < len(c.Cells) }
+
+// risesInLongRuns also wants each number twice, on average.
+func (c *Column) risesInLongRuns() bool { return c.Rises() && 2*len(c.values()) <= len(c.Cells) }
 
 // CountsRows reports whether the column's numbers go up by one.
 func (c *Column) CountsRows() bool {
