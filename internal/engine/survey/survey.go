@@ -131,16 +131,7 @@ func (s *Spectrum) Strengths() (strengths []float64) {
 
 // hessian is the operator whose spectrum is counted.
 func hessian(team *parallel.Team, l *level.Level) *eigen.Scaled {
-	branching := max(l.Branching(), 1.001)
-	diagonal, tau := l.Degree, branching-1
-	if l.Weights != nil {
-		l, diagonal = couplings(team, l, float32(branching))
-		tau = branching
-	}
-	metric := make([]float32, l.Len())
-	for u, sum := range diagonal {
-		metric[u] = (sum + float32(tau/l.Totals.InverseDispersion)) * float32(1/math.Sqrt(branching))
-	}
+	l, metric := betheHessian(team, l, l.Branching())
 	return eigen.NewScaled(&l.Sparse, metric).Center(trivialPart(team, l, metric))
 }
 
