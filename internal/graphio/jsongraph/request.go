@@ -90,6 +90,8 @@ const maxMembers, maxMemberBytes = 100, 4096
 
 func (r *requestReader) option(name string, k kind, value []byte) error {
 	switch {
+	case (k == isObject || k == isArray) && r.b.Options.Input == input.Vectors:
+		return input.Errorf(r.line, input.CodeInvalid, `vectors are expected, and %s is no part of them: write {"vectors": [[x, y, …], …], "ids": […]}`, input.Excerpt(name))
 	case k == isObject || k == isArray:
 		return input.Errorf(r.line, input.CodeOption, "%s is not part of a request: beside graph, edges, vectors or model it holds only options, each a string, number or boolean", input.Excerpt(name))
 	case len(r.body.Members) >= maxMembers || len(value) > maxMemberBytes:
