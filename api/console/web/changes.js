@@ -25,10 +25,11 @@ function moveItem(movers, { whole, continues }) {
   const [successor] = [...continues].find(([, earlier]) => earlier === from) ?? [];
   const names = separated(movers.slice(0, namedNodes).map((mover) => nodeLink(mover.row)));
   return html("li", {},
-    whole ? `${count(movers.length, "node")} from ` : "From ",
-    successor === undefined ? `the former community ${from}` : communityLink(successor),
-    continues.has(row.community) ? " to " : " to the new ",
-    communityLink(row.community), ": ", ...names, movers.length > namedNodes || !whole ? ", …" : "");
+    whole ? count(movers.length, "node") : "Nodes",
+    " (", ...names, movers.length > namedNodes || !whole ? ", …" : "", ") went from ",
+    ...(successor === undefined ? [`the former community ${from}`] : ["community ", communityLink(successor)]),
+    continues.has(row.community) ? " to community " : " to the new community ",
+    communityLink(row.community), ".");
 }
 
 /** @param {Comparison} comparison */
@@ -58,7 +59,7 @@ watch(({ picture, jobs }) => [picture, jobs], ({ picture, jobs }) => {
   const candidates = earlier ? [earlier, ...others] : others;
   choice.replaceChildren(
     html("option", { value: "" }, earlier ? "No comparison" : "Compare with…"),
-    ...candidates.map((job) => html("option", { value: job.id }, `${nameOf(job)} · ${moment(job.created_at)}`)));
+    ...candidates.map((job) => html("option", { value: job.id }, `${job === earlier ? "Compared with " : ""}${nameOf(job)} · ${moment(job.created_at)}`)));
   choice.value = earlier?.id ?? "";
   choice.hidden = candidates.length === 0;
 });
