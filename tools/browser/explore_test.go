@@ -151,3 +151,20 @@ func TestLargeRunsAreComparedExactly(t *testing.T) {
 	moved := 10000 - stayed
 	p.awaitText("#changes", fmt.Sprintf("%d,%03d of 10,000 nodes moved", moved/1000, moved%1000))
 }
+
+func TestNodeInTwoCommunitiesIsExplained(t *testing.T) {
+	edges := ringOfCliques(12, 12, 12, 12, 12, 12)
+	for u := range 12 {
+		edges += fmt.Sprintf("both,c0-%d\n", u)
+		if u < 8 {
+			edges += fmt.Sprintf("both,c3-%d\n", u)
+		}
+	}
+	p := open(t, testserver.Start(t))
+	p.set("overlap=true")
+	p.runFile("cliques.csv", edges)
+	p.find("both")
+	p.awaitText("#details", "Its 20 edges")
+	p.await(`/Belongs to:\s+0\s+\(60%%\)\s*,\s+\d\s+\(40%%\)/.test(document.querySelector("#details").innerText)`)
+	p.await(`/^0\s+60%%\s+\d\s+40%%$/.test(document.querySelector("#details .shares").innerText.trim())`)
+}
