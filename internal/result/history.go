@@ -2,7 +2,6 @@ package result
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"github.com/eigencut/eigencut/internal/engine"
@@ -124,18 +123,4 @@ func Changes(changes table.Rows[engine.Change]) table.Table {
 		table.Ints("from", func(r row) int64 { return int64(r.From) }),
 		table.Ints("into", func(r row) int64 { return int64(r.Into) }),
 	)
-}
-
-// countCommunities lists the communities of labels that come without a graph, and so have only sizes.
-func countCommunities(labels []int32) []engine.Community {
-	sizes := map[int32]int{}
-	for _, label := range labels {
-		sizes[label]++
-	}
-	delete(sizes, -1)
-	communities := make([]engine.Community, 0, len(sizes))
-	for _, number := range slices.Sorted(maps.Keys(sizes)) {
-		communities = append(communities, engine.Community{Number: number, Size: sizes[number]})
-	}
-	return communities
 }

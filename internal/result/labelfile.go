@@ -16,18 +16,52 @@ func ReadPrevious(ctx context.Context, file io.Reader, config graphio.Config) (*
 	if err != nil {
 		return nil, err
 	}
-	r := &engine.Result{Labels: read.Communities, Communities: countCommunities(read.Communities)}
-	r.NextNumber = slices.Max(r.Labels) + 1
+	reserved := read.Bytes()
+	reserve := func(bytes int64) error {
+		if config.Reserve == nil {
+			return nil
+		}
+		reserved += bytes
+		return config.Reserve(bytes)
+	}
+	r := &engine.Result{Labels: read.Communities, NextNumber: slices.Max(read.Communities) + 1}
+	if r.Communities, err = countCommunities(r.Labels, reserve); err != nil {
+		return nil, err
+	}
 	for i, labels := range read.Levels {
-		r.Levels = append(r.Levels, engine.Level{Labels: labels, Communities: countCommunities(labels)})
+		communities, err := countCommunities(labels, reserve)
+		if err != nil {
+			return nil, err
+		}
+		r.Levels = append(r.Levels, engine.Level{Labels: labels, Communities: communities})
 		r.NextNumber = max(r.NextNumber, slices.Max(labels)+1)
 		if slices.Equal(labels, r.Labels) {
 			r.Summary.Level = &i
 		}
 	}
 	c := &Clustering{Result: r, Names: read.Names}
-	if config.Reserve != nil {
-		err = config.Reserve(c.Bytes() - read.Bytes())
+	return c, reserve(c.Bytes() - reserved)
+}
+
+// countCommunities lists the communities of labels that come without a graph, and so have only sizes.
+// It reserves before it allocates, since a community takes far more memory than its row in the file.
+func countCommunities(labels []int32, reserve func(bytes int64) error) ([]engine.Community, error) {
+	const communityBytes = 184
+	if err := reserve(8 * int64(len(labels))); err != nil {
+		return nil, err
 	}
-	return c, err
+	sorted := slices.Clone(labels)
+	slices.Sort(sorted)
+	start, _ := slices.BinarySearch(sorted, 0)
+	numbers := slices.Compact(slices.Clone(sorted[start:]))
+	if err := reserve(communityBytes * int64(len(numbers))); err != nil {
+		return nil, err
+	}
+	communities := make([]engine.Community, len(numbers))
+	for i, number := range numbers {
+		size, _ := slices.BinarySearch(sorted[start:], number+1)
+		communities[i] = engine.Community{Number: number, Size: size}
+		start += size
+	}
+	return communities, nil
 }
