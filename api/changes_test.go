@@ -226,6 +226,8 @@ func TestPreviousMayBeALabelsFile(t *testing.T) {
 func TestAJobIsScoredAgainstAnother(t *testing.T) {
 	s := newSite(t)
 	first, second := s.run("k=2", cliques+"zoe,zed\n"), s.run("k=2", cliques)
+	s.send("POST "+second+"/score?header=true&job="+path.Base(first), "").refuses(400, "invalid_option", "header")
+	s.dial("POST "+second+"/score?job="+path.Base(first), "Transfer-Encoding: chunked").say("4\r\na,1\n\r\n0\r\n\r\n").answer().refuses(400, "invalid_option", "body")
 	got := decode[scoreView](s.send("POST "+second+"/score?job="+path.Base(first), "").is(200))
 	same(t, "ari, nodes and unknown", fmt.Sprint(got.ARI, got.Nodes, got.Unknown), "1 7 1")
 }

@@ -174,8 +174,13 @@ func (c *call) readClasses(out *service.Output) (classes *graphio.Classes, err e
 		})
 		return classes, err
 	}
-	if c.Request.ContentLength > 0 || c.options.Column != "" {
+	// A chunked body has no length to go by.
+	sent, _ := io.CopyN(io.Discard, &c.Body, 1)
+	if sent > 0 || c.options.Column != "" {
 		return nil, options.Invalid("job takes the place of a labels file: leave out the body and column, or job")
+	}
+	if err := c.options.CheckNothingToRead("another job's labels"); err != nil {
+		return nil, err
 	}
 	other, err := c.service.Output(c.Context(), c.options.Job)
 	if err != nil {
