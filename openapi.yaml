@@ -483,7 +483,7 @@ paths:
         - $ref: "#/components/parameters/LevelOption"
         - name: job
           in: query
-          description: Another job, whose labels take the place of the body.
+          description: Another job, whose `community` column takes the place of the body. `level` applies only to the job in the path.
           schema: {type: string}
         - name: column
           in: query
