@@ -30,7 +30,7 @@ func (d *Dataset) Connect(ctx context.Context, progress func(share float64)) (*D
 	info.Edges, info.TotalWeight, info.Recall = found.Graph.Shape().Edges, found.Tally.TotalWeight, found.Recall
 	info.Notes = slices.Clone(info.Notes)
 	if found.Repeated > 0 {
-		info.Notes = append(info.Notes, fmt.Sprintf("Vectors that repeat an earlier one count with it as one neighbor: %d.", found.Repeated))
+		info.Notes = append(info.Notes, fmt.Sprintf("Vectors that repeat an earlier one, to about seven digits, count with it as one neighbor: %d.", found.Repeated))
 	}
 	if found.Zero > 0 {
 		info.Notes = append(info.Notes, fmt.Sprintf("Zero vectors have no direction, and so no neighbors and no community: %d.", found.Zero))

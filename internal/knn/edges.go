@@ -98,8 +98,11 @@ func (e *edgeList) add(u, v int32, weight float64) {
 
 // joinCopies joins each copy to the first few. Unlike a chain or a ring, that has no cut to find, and unlike a clique it is small.
 func (e *edgeList) joinCopies(copies []int32) {
-	// Two or three copies have fewer links. Those weigh more, to hold them together against their other edges.
-	weight := max(1, copyLinks/float64(len(copies)-1))
+	// A copy's links weigh 1 together, on average, as one neighbor at no distance does.
+	// More would act as a self-loop, which makes communities smaller the more often their points repeat.
+	first := min(len(copies), copyLinks)
+	links := first*(first-1)/2 + copyLinks*(len(copies)-first)
+	weight := float64(len(copies)) / float64(2*links)
 	for i, u := range copies {
 		for _, v := range copies[:min(i, copyLinks)] {
 			e.add(u, v, weight)

@@ -168,14 +168,17 @@ func TestCopiesKeepTheEdgesOfTheirPoints(t *testing.T) {
 		if result.Repeated != p.Len()-distinct || result.Graph.Components() != 1 || result.Graph.Connected() != p.Len() {
 			t.Errorf("%s: %d copies, in %d components of %d nodes", name, result.Repeated, result.Graph.Components(), result.Graph.Connected())
 		}
-		joined := map[[2]int32]bool{}
+		joined, copies := map[[2]int32]bool{}, map[int32]int{}
+		for i := range int32(p.Len()) {
+			copies[original(i)]++
+		}
 		for e := range result.Graph.Edges() {
 			u, v := original(e.U), original(e.V)
 			ends, w := [2]int32{min(u, v), max(u, v)}, 1.0
 			if u != v {
 				joined[ends], w = true, want[ends]
-			} else if name == "twice" && u < distinct-1 {
-				w = 3
+			} else {
+				w = float64(copies[u]) / float64(2*max(1, 3*copies[u]-6))
 			}
 			if !(math.Abs(e.Weight-w) <= 1e-3*w) {
 				t.Fatalf("%s: edge %+v should weigh %g", name, e, w)

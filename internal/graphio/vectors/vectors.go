@@ -156,6 +156,9 @@ func Finish(b *build.Builder) (*dataset.Dataset, error) {
 		return nil, err
 	}
 	options := searchOptions(b.Options)
+	if points.Len() == 1 {
+		return nil, b.Fail(input.CodeInvalid, "the input has only one vector, which has no neighbors: send a row for each point")
+	}
 	model, err := knn.NewModel(b.Ctx, points, options)
 	if err != nil {
 		return nil, err
