@@ -35,6 +35,7 @@ func TestPlantedSidesAndFlowsAreRecovered(t *testing.T) {
 		"cycle":        {blockRecipe{nodes: 5000, k: 6, edges: 50000, mixing: 0.4, target: cycleOf(6), powerLaws: powerLaws}, 0.96},
 		"pure layers":  {blockRecipe{nodes: 3000, k: 3, edges: 30000, target: layersOf(3)}, 0.99},
 		"two layers":   {blockRecipe{nodes: 4000, k: 2, edges: 40000, mixing: 0.1, target: layersOf(2)}, 0.99},
+		"refunds":      {blockRecipe{nodes: 4000, k: 2, edges: 40000, mixing: 0.2, target: layersOf(2), answered: 0.5}, 0.99},
 		"five layers":  {blockRecipe{nodes: 5000, k: 5, edges: 50000, mixing: 0.2, target: layersOf(5), powerLaws: powerLaws}, 0.97},
 		"answered":     {blockRecipe{nodes: 4000, k: 4, edges: 60000, mixing: 0.4, answered: 0.8}, 0.98},
 		"payments":     {blockRecipe{nodes: 4000, k: 4, edges: 48000, mixing: 0.3, target: cycleOf(4), powerLaws: powerLaws, counts: true}, 0.97},
@@ -69,6 +70,8 @@ func TestNoiseWithSidesOrArcsIsOneCommunity(t *testing.T) {
 		{nodes: 4000, edges: 40000},
 		{nodes: 4000, edges: 60000, powerLaws: heavy},
 		{nodes: 1000, edges: 10000, answered: 1},
+		{nodes: 4000, edges: 40000, answered: 0.3, powerLaws: [2]float64{2.2, 2.2}},
+		{nodes: 4000, edges: 40000, answered: 0.5, powerLaws: powerLaws},
 		{nodes: 100, edges: 20000, counts: true},
 		{nodes: 30, edges: 150},
 	} {

@@ -27,6 +27,9 @@ type searcher struct {
 	// edges is the graph without sides or directions, numbered as the partitions are.
 	edges    *level.Level
 	evidence float64 // of a unit of weight
+	// reciprocity is the share of the arcs that have a reverse one. It is 0 in a two-sided graph.
+	reciprocity float64
+	hasRoles    bool // its nodes are either senders or receivers, more than by chance
 	// countsDirections says that the likelihood tells senders from receivers.
 	countsDirections bool
 	signals          []float64
@@ -71,6 +74,9 @@ func (s *searcher) survey(passes int) survey.Singular {
 	found := survey.CountTwoSided(s.team, s.graph, survey.Request{
 		K: s.K, Passes: passes, Seed: s.Seed, Progress: func(share float64) { s.Progress(detect.Surveying, share) },
 	})
+	if s.K == 0 && s.stemsFromAnswers(found) {
+		found.Signals = nil
+	}
 	s.signals = found.Signals
 	s.Progress(detect.Seeding, 0)
 	return found

@@ -11,11 +11,12 @@ import (
 // Directed groups the nodes by whom they send to and receive from. Edges is the same graph without directions.
 // If the number of groups was chosen, it also returns the nats by which they shorten the graph's description.
 func Directed(team *parallel.Team, arcs level.TwoSided, edges *level.Level, want detect.Request) (answer detect.Answer, saving float64) {
-	// An arc that is answered says no more than the answer did.
-	answered := 2 * (1 - float64(edges.Entries())/float64(arcs.Entries()))
+	reciprocity := 2 * (1 - float64(edges.Entries())/float64(arcs.Entries()))
 	s := &searcher{
 		Request: want, team: team, graph: arcs, edges: edges,
-		evidence: arcs.Totals.InverseDispersion / (1 + answered), countsDirections: want.K > 0,
+		reciprocity: reciprocity, hasRoles: hasRoles(arcs, edges), countsDirections: want.K > 0,
+		// An arc that is answered says no more than the answer did.
+		evidence: arcs.Totals.InverseDispersion / (1 + reciprocity),
 	}
 	answer = s.run()
 	if want.K == 0 && answer.K > 1 {
@@ -123,12 +124,7 @@ func (s *searcher) shorten(p level.Partition, least int, price func(*flows) floa
 func (s *searcher) divideByDirection(c *candidate) {
 	s.countsDirections = true
 	halves, total := newFlows(2*c.K, s.evidence), s.graph.Totals.Volume/2
-	halfOf := func(u int) int32 {
-		if s.graph.Degree[u] < s.graph.Degree[s.graph.Left+u] {
-			return 2*c.Labels[u] + 1
-		}
-		return 2 * c.Labels[u]
-	}
+	halfOf := func(u int) int32 { return 2*c.Labels[u] + s.roleOf(u) }
 	for u := range c.Labels {
 		sent, received := s.directions(u)
 		halves.count(halfOf(u), sent, received)
