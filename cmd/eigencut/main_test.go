@@ -155,6 +155,7 @@ func TestRefusalsLeaveEveryFileAsItWas(t *testing.T) {
 		{"cluster edges.csv --n-clusters=2", `our name for it is "k"`, 2},
 		{"cluster edges.csv --method=leiden", "--method=modularity", 2},
 		{"cluster edges.csv -k 2 -k 3", "give it once", 2},
+		{"cluster edges.csv --output=", "--output is empty", 2},
 		{"cluster edges.csv --name=nightly", "needs --server", 2},
 		{"cluster edges.csv --server=localhost", "must be a URL", 2},
 		{"edges.csv", "eigencut cluster FILE", 2},

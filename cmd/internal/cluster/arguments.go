@@ -129,6 +129,9 @@ func (a *arguments) addOption(flags *pflag.FlagSet, option options.Option) {
 }
 
 func (a *arguments) check() error {
+	if a.output == "" {
+		return errors.New("--output is empty: name a file, or leave it out for standard output")
+	}
 	if a.sideOutputs["changes"] != "" && a.values.Previous == "" {
 		return errors.New("--changes-to compares with an earlier run: give its labels as --previous")
 	}
