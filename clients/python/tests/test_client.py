@@ -2,6 +2,7 @@ import json
 import threading
 import time
 
+import numpy as np
 import pytest
 from conftest import TOKEN, cliques, groups, halves
 
@@ -92,3 +93,10 @@ def test_a_full_queue_is_retried(serve, tmp_path):
         with pytest.raises(eigencut.Problem, match="canceled"):
             waiting.wait()
         assert len(list(patient.jobs())) == 3
+
+
+def test_assign_takes_vectors(client):
+    centers = np.array([[0.0, 0, 0, 0], [30, 0, 0, 0]])
+    job = client.submit(centers.repeat(20, axis=0) + np.random.default_rng(0).normal(size=(40, 4)), k=2)
+    first, last = job.labels()["community"].iloc[[0, -1]]
+    assert job.assign(centers[::-1])[["node", "community"]].to_numpy().tolist() == [[0, last], [1, first]]

@@ -196,3 +196,28 @@ def test_notes_are_warnings_at_the_callers_line(cluster):
     assert "tests" in notes[0].filename
     with pytest.warns(eigencut.Note, match="directed"):
         cluster(nx.DiGraph([(1, 2)]), k=1)
+
+
+def test_an_index_of_sources_keeps_the_direction():
+    edges = pd.DataFrame({"payer": ["a", "a", "b", "b"], "payee": ["x", "y", "x", "y"], "amount": [1.5, 2, 3, 4]})
+    by_day = edges.assign(day="Monday").set_index("day")
+    for frame in (edges.set_index("payer"), edges.astype({"amount": int}).set_index("payer"), by_day):
+        labels = eigencut.cluster(frame, bipartite=True, k=1)
+        assert set(labels["node"]) == {"left:a", "left:b", "right:x", "right:y"}
+
+
+def test_parallel_edges_add_up():
+    pairs = cliques().to_numpy().tolist() + [[0, 1]] * 4
+    for graph in (nx.MultiGraph(pairs), igraph.Graph(pairs)):
+        assert eigencut.cluster(graph, k=2).attrs["graph"]["total_weight"] == 25
+
+
+@pytest.mark.parametrize("times", [pd.date_range("2020", periods=40), pd.period_range("2020", periods=40, freq="D")])
+def test_vectors_named_by_their_times(times):
+    vectors = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 3)), index=times)
+    assert eigencut.cluster(vectors, input="vectors", k=1)["node"].tolist() == list(times)
+
+
+def test_masked_values_are_refused():
+    with pytest.raises(eigencut.InputError, match="masked"):
+        eigencut.cluster(np.ma.masked_greater(np.random.default_rng(0).normal(size=(40, 5)), 1))

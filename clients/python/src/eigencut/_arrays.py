@@ -25,6 +25,8 @@ def from_sparse(matrix: "scipy.sparse.sparray", options: dict[str, str], folder:
 
 
 def from_array(array: npt.NDArray[np.generic], options: dict[str, str], folder: Path) -> Upload:
+    if np.ma.is_masked(array):  # asarray would uncover the values
+        raise refusal("invalid_input", "the array has masked values: fill them in, or remove their rows")
     array = np.asarray(array)
     if array.ndim != 2:
         raise refusal("invalid_input", f"the array has the shape {array.shape}: give it two dimensions")

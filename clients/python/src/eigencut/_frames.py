@@ -30,7 +30,7 @@ def from_pandas(frame: pd.DataFrame, options: dict[str, str], folder: Path) -> U
     arrays, names, ids = [], [], {}
     for name, values in frame.items():
         if str(name) in needed:
-            array, ids[str(name)] = encode(values)
+            array, ids[str(name)] = encode(values.astype(object) if _names_rows_by_time(values) else values)
             arrays.append(array)
             names.append(str(name))
     return _upload(pa.table(arrays, names), options, Origin(ids), folder)
@@ -51,6 +51,11 @@ def _upload(table: pa.Table, options: dict[str, str], origin: Origin, folder: Pa
     return Upload([write_parquet(table, folder / "frame.parquet")], options, origin)
 
 
+def _names_rows_by_time(values: "pd.Series") -> bool:
+    """The service takes no times as ids, but their text."""
+    return values.name == "index" and (values.dtype.kind in "mM" or isinstance(values.dtype, pd.PeriodDtype))
+
+
 def _needed(names: list[str], options: dict[str, str]) -> list[str]:
     """Leaves out the other columns of a wide frame, once the options have named all that count."""
     chosen = {options.get(role) for role in ("source", "target", "weight")}
@@ -68,12 +73,23 @@ def _with_index(frame: pd.DataFrame, options: dict[str, str]) -> pd.DataFrame:
         return frame.reset_index(names=None if is_distinct else names)
     if index.name in frame.columns or index.name is None and index.equals(pd.RangeIndex(len(frame))):
         return frame
+    if index.name is not None and options.get("input") != "vectors" and _holds_sources(frame):
+        return frame.reset_index()
     if index.name is not None and str(index.name) in options.values():
         return frame.assign(**{str(index.name): index})
     has_vectors = len(frame) > 0 and any(isinstance(cell, list | np.ndarray) for cell in frame.iloc[0])
     if (has_vectors or options.get("input") == "vectors") and "index" not in frame.columns:
         return frame.reset_index(names="index")  # the service's name for the column that names the rows
     return frame if index.name is None else frame.assign(**{str(index.name): index})
+
+
+def _holds_sources(frame: pd.DataFrame) -> bool:
+    """Whether the index repeats, and is of one type with the first column, while a second column holds weights."""
+    if frame.empty:
+        return False
+    first, *others = frame.dtypes
+    has_weights = not others or others[0].kind == "f" or others[0].kind in "iu" and first.kind not in "iu"
+    return frame.index.has_duplicates and frame.index.dtype == first and has_weights
 
 
 def _from_grid(frame: pd.DataFrame, options: dict[str, str], folder: Path) -> Upload:

@@ -29,6 +29,7 @@ class _Graph:
     weights: Sequence[float | None]  # None where an edge has none
     sides: Sequence[int | None]  # 0 or 1 by node, or None
     directed: bool
+    multigraph: bool
 
 
 def from_networkx(graph: "networkx.Graph", options: dict[str, str], folder: Path) -> Upload:
@@ -38,7 +39,8 @@ def from_networkx(graph: "networkx.Graph", options: dict[str, str], folder: Path
         edges.append((places[u], places[v]))
         weights.append(weight)
     sides = [side for _, side in graph.nodes(data="bipartite")]
-    return _upload(_Graph(list(places), edges, weights, sides, graph.is_directed()), options, folder)
+    found = _Graph(list(places), edges, weights, sides, graph.is_directed(), graph.is_multigraph())
+    return _upload(found, options, folder)
 
 
 def from_igraph(graph: "igraph.Graph", options: dict[str, str], folder: Path) -> Upload:
@@ -48,7 +50,8 @@ def from_igraph(graph: "igraph.Graph", options: dict[str, str], folder: Path) ->
         nodes = range(count)
     weights = graph.es[weight] if weight in graph.edge_attributes() else []
     sides = graph.vs["type"] if "type" in graph.vertex_attributes() else [None] * count
-    return _upload(_Graph(nodes, graph.get_edgelist(), weights, sides, graph.is_directed()), options, folder)
+    found = _Graph(nodes, graph.get_edgelist(), weights, sides, graph.is_directed(), graph.has_multiple())
+    return _upload(found, options, folder)
 
 
 def _upload(graph: _Graph, options: dict[str, str], folder: Path) -> Upload:
@@ -72,6 +75,8 @@ def _upload(graph: _Graph, options: dict[str, str], folder: Path) -> Upload:
         filling = np.full(len(fillers), 0.0 if is_on(options, "bipartite") else 1.0)
         columns["weight"] = np.concatenate([weights, filling])
     options = {name: value for name, value in options.items() if name != "weight"}
+    if graph.multigraph and weights is None:
+        options.setdefault("repeats", "count")  # as both libraries count parallel edges
     return Upload([write_parquet(pa.table(columns), folder / "graph.parquet")], options, Origin(ids=ids, order=nodes))
 
 

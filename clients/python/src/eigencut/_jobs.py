@@ -1,9 +1,12 @@
 """A job on a server, and the questions that its result answers."""
 
+import io
 import math
 import time
 from collections.abc import Callable, Hashable, Iterable, Mapping
 
+import numpy as np
+import numpy.typing as npt
 import pyarrow as pa
 
 from ._http import Connection
@@ -13,6 +16,9 @@ from ._upload import Frame, Origin
 
 # Hears the stage, and the fraction of the whole job that is done.
 Progress = Callable[[str, float], object]
+
+# For each new node, its neighbors or its weight to each.
+Neighbors = Mapping[Hashable, Iterable[Hashable] | Mapping[Hashable, float]]
 
 _POLL_SECONDS = 20
 _PROGRESS_SECONDS = 0.25
@@ -90,16 +96,20 @@ class Job:
         """Why a node is where it is. The job must be of a stored graph."""
         return self.wait()._connection.get(f"{self._path}/explain", spell(options) | {"node": _text(node)})
 
-    def assign(self, neighbors: Mapping[Hashable, Iterable[Hashable] | Mapping[Hashable, float]]) -> Frame:
-        """Places new nodes, each given with its neighbors or with its weight to each neighbor."""
-        entries: list[Document] = []
-        for node, others in neighbors.items():
-            entries.append({"node": _text(node), "neighbors": _texts(others)})
-            if isinstance(others, Mapping):
-                entries[-1]["weights"] = [float(weight) for weight in others.values()]
-        answer = self.wait()._connection.request("POST", f"{self._path}/assign", json={"nodes": entries})
+    def assign(self, new: Neighbors | npt.NDArray[np.generic]) -> Frame:
+        """Places new nodes, each given with its neighbors or with its weight to each neighbor.
+
+        A job that clustered vectors takes an array of new ones instead, whose rows are numbered from 0.
+        """
+        path = f"{self.wait()._path}/assign"
+        if isinstance(new, Mapping):
+            nodes = list(new)
+            answer = self._connection.request("POST", path, json={"nodes": _entries(new)})
+        else:
+            nodes = list(range(len(new)))
+            answer = self._connection.request("POST", path, body=_as_npy(new))
         table = pa.Table.from_pylist(answer.json()["labels"])
-        return self._origin.of_nodes(list(neighbors)).frame(table, self.info)
+        return self._origin.of_nodes(nodes).frame(table, self.info)
 
     def cancel(self) -> None:
         """Stops the job, and keeps its record."""
@@ -119,6 +129,22 @@ class Job:
         table = pa.ipc.open_file(response.content).read_all()
         is_whole = nodes is None and "node" in table.column_names and len(table) == self.info["graph"]["nodes"]
         return self._origin.frame(table, self.info, in_order=is_whole)
+
+
+def _entries(neighbors: Neighbors) -> list[Document]:
+    entries: list[Document] = []
+    for node, others in neighbors.items():
+        entries.append({"node": _text(node), "neighbors": _texts(others)})
+        if isinstance(others, Mapping):
+            entries[-1]["weights"] = [float(weight) for weight in others.values()]
+    return entries
+
+
+def _as_npy(vectors: npt.NDArray[np.generic]) -> io.BytesIO:
+    file = io.BytesIO()
+    np.save(file, vectors, allow_pickle=False)
+    file.seek(0)
+    return file
 
 
 def _text(node: Hashable) -> str:
