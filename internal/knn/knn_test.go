@@ -174,11 +174,9 @@ func TestCopiesKeepTheEdgesOfTheirPoints(t *testing.T) {
 		}
 		for e := range result.Graph.Edges() {
 			u, v := original(e.U), original(e.V)
-			ends, w := [2]int32{min(u, v), max(u, v)}, 1.0
+			ends, w := [2]int32{min(u, v), max(u, v)}, float64(copies[u])/float64(2*max(1, 3*copies[u]-6))
 			if u != v {
 				joined[ends], w = true, want[ends]
-			} else {
-				w = float64(copies[u]) / float64(2*max(1, 3*copies[u]-6))
 			}
 			if !(math.Abs(e.Weight-w) <= 1e-3*w) {
 				t.Fatalf("%s: edge %+v should weigh %g", name, e, w)
