@@ -4,8 +4,8 @@ package engine
 import (
 	"context"
 	"fmt"
-	"slices"
 
+	"github.com/eigencut/eigencut/internal/engine/detect"
 	"github.com/eigencut/eigencut/internal/engine/graph"
 	"github.com/eigencut/eigencut/internal/engine/parallel"
 )
@@ -23,6 +23,7 @@ func Run(ctx context.Context, g *graph.Graph, opts Options, report Report) (*Res
 	result := &Result{Summary: Summary{Notes: []string{}, Converged: true}}
 	err = parallel.Run(ctx, func(team *parallel.Team) error {
 		r := &run{team: team, g: g, opts: opts, progress: newProgress(report, opts.Embedding), summary: &result.Summary}
+		r.regime = detect.General
 		r.progress.advance(StagePrepare, 0)
 		found, err := r.cluster()
 		if err != nil {
@@ -62,12 +63,17 @@ func checkFit(g *graph.Graph, opts Options) error {
 }
 
 func (r *run) cluster() (*labeling, error) {
-	r.weights = weigh(r.team, r.g, r.opts)
+	r.weights = weigh(r.team, r.g, r.opts, 0)
 	r.noteWeights()
 	r.notesBeforeSearch = len(r.summary.Notes)
-	if r.opts.MaxSize != nil && r.opts.Previous != nil && slices.Max(r.opts.Previous.Labels) >= 0 {
-		return r.capPrevious(), nil
+	r.isWarm = r.continuesPrevious()
+	if r.isWarm && r.capWasBinding() {
+		return r.capPrevious()
 	}
+	return r.byMethod()
+}
+
+func (r *run) byMethod() (*labeling, error) {
 	r.noteSides()
 	if r.opts.Arcs != nil {
 		return r.directed(), nil

@@ -8,6 +8,7 @@ import (
 	"github.com/eigencut/eigencut/internal/engine/detect"
 	"github.com/eigencut/eigencut/internal/engine/graph"
 	"github.com/eigencut/eigencut/internal/engine/level"
+	"github.com/eigencut/eigencut/internal/engine/objective"
 )
 
 // A hierarchy is nested partitions of the rows that have edges, the coarsest first.
@@ -18,14 +19,48 @@ type hierarchy struct {
 	previous [][]int32
 }
 
-// capPrevious is the answer under max_size where there is a previous result. That has the finest communities,
-// from which the search for the coarse ones could not start.
-func (r *run) capPrevious() *labeling {
-	l := r.level(r.team, 0, r.g.Connected())
+// capWasBinding reports whether max_size may have divided the previous communities.
+func (r *run) capWasBinding() bool {
+	for _, size := range r.opts.Previous.Sizes {
+		if r.opts.MaxSize != nil && 2*int(size) > *r.opts.MaxSize {
+			return true
+		}
+	}
+	return false
+}
+
+// capPrevious is the answer where the previous result has capped communities, from which the search for the
+// coarse ones could not start.
+func (r *run) capPrevious() (*labeling, error) {
+	l, maxSize := r.level(r.team, 0, r.g.Connected()), *r.opts.MaxSize
 	r.recall([]int32{0, int32(l.Len())})
 	nester := detect.Nester{Team: r.team, Level: l, Seed: r.opts.Seed, Unchanged: r.unchanged}
+	p, steady := nester.KeepCapped(r.previous[:l.Len()], maxSize, r.namedGoal(l))
+	if !r.unchanged && steady.NeedsRival(p) {
+		r.isWarm, r.previous = false, nil
+		found, err := r.byMethod()
+		if err != nil {
+			return nil, err
+		}
+		r.isWarm = true
+		rounds := []level.Partition{{Labels: found.labels[:l.Len()], K: len(found.volume)}}
+		rounds = append(rounds, nester.Capped(rounds[0], maxSize)...)
+		p = l.Pieces(r.team, steady.Graft(p, rounds[len(rounds)-1]))
+	}
+	r.noteCap()
 	r.summary.Starts = []string{"previous"}
-	return r.labelingOf(nester, nester.KeepCapped(r.previous[:l.Len()], *r.opts.MaxSize))
+	return r.labelingOf(nester, p), nil
+}
+
+// namedGoal is the objective that the options name, if they name one.
+func (r *run) namedGoal(l *level.Level) objective.Potts {
+	switch {
+	case r.opts.Resolution == nil:
+		return objective.Potts{}
+	case r.opts.Method == CPM:
+		return objective.CPM(*r.opts.Resolution * r.weights.unit)
+	}
+	return objective.Modularity(*r.opts.Resolution, l.Totals.Volume)
 }
 
 func (r *run) labelingOf(nester detect.Nester, p level.Partition) *labeling {
@@ -71,7 +106,10 @@ func (r *run) nest(found *labeling) (*labeling, *hierarchy) {
 	if !r.opts.Levels {
 		return found, nil
 	}
-	if !r.keepLevels(nester, h) && !r.summary.Faint {
+	if r.regime == detect.Faint || r.regime == detect.Noise && r.g.Components() == 1 && r.opts.MaxSize == nil {
+		return found, h
+	}
+	if !r.keepLevels(nester, h) {
 		coarser := nester.Coarser(h.levels[0])
 		slices.Reverse(coarser)
 		h.levels, h.answer = append(coarser, h.levels...), h.answer+len(coarser)
@@ -84,15 +122,15 @@ func (r *run) nest(found *labeling) (*labeling, *hierarchy) {
 
 // noteCap replaces the notes on the communities that the cap has since divided.
 func (r *run) noteCap() {
-	r.summary.Faint, r.summary.Converged, r.summary.Choice = false, true, nil
+	r.regime, r.summary.Faint, r.summary.Converged, r.summary.Choice = detect.General, false, true, nil
 	r.summary.Notes = r.summary.Notes[:r.notesBeforeSearch]
-	r.note("Communities larger than max_size were divided, also where the division is no more than noise would give.")
+	r.note("Any community larger than max_size was divided, also where the division is no more than noise would give.")
 }
 
 // keepLevels makes the levels above and below the answer follow the previous result's, if that has any.
 func (r *run) keepLevels(nester detect.Nester, h *hierarchy) bool {
 	previous := r.opts.Previous
-	if previous == nil || len(previous.Levels) < 2 || slices.Max(previous.Labels) < 0 {
+	if !r.isWarm || len(previous.Levels) < 2 {
 		return false
 	}
 	earlier := previous.Levels[:min(len(previous.Levels), detect.MaxLevels)]

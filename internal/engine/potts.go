@@ -7,16 +7,12 @@ import (
 	"github.com/eigencut/eigencut/internal/engine/detect"
 	"github.com/eigencut/eigencut/internal/engine/improve"
 	"github.com/eigencut/eigencut/internal/engine/level"
-	"github.com/eigencut/eigencut/internal/engine/objective"
 )
 
 // potts is the methods modularity and cpm. They take the graph whole, and divide noise too.
 func (r *run) potts() *labeling {
 	l := r.level(r.team, 0, r.g.Connected())
-	goal := objective.Modularity(*r.opts.Resolution, l.Totals.Volume)
-	if r.opts.Method == CPM {
-		goal = objective.CPM(*r.opts.Resolution * r.weights.unit)
-	}
+	goal := r.namedGoal(l)
 	r.recall([]int32{0, int32(l.Len())})
 	r.progress.advance(StageCluster, 0)
 	cold := improve.Multilevel{Team: r.team, Objective: goal, Seed: r.opts.Seed}
@@ -28,7 +24,8 @@ func (r *run) potts() *labeling {
 		p = level.Partition{Labels: r.previous[:l.Len()], K: int(slices.Max(r.previous)) + 1}
 	default:
 		steady := detect.Steady{Team: r.team, Level: l, Objective: goal, Previous: r.previous[:l.Len()], Seed: r.opts.Seed, Share: 1}
-		if p = steady.Moves(); steady.NeedsRival(p) {
+		p = steady.Moves()
+		if steady.NeedsRival(p) {
 			p = steady.Graft(p, cold.Run(l))
 		}
 	}

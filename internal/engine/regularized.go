@@ -2,14 +2,34 @@ package engine
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/eigencut/eigencut/internal/engine/detect"
 	"github.com/eigencut/eigencut/internal/engine/objective"
 	"github.com/eigencut/eigencut/internal/engine/parallel"
 )
 
-// regularized is the default method. It takes one connected component at a time.
+// regularized is the default method. Where tempered weights show little, it tries them untempered, apart from
+// the outliers: then the weights may be the only signal. It keeps that answer only if it is plain.
 func (r *run) regularized() *labeling {
+	found := r.byComponent()
+	isWeak := r.regime == detect.Noise || r.regime == detect.Faint
+	if !isWeak || r.weights.name != "tempered" || r.weights.scale.Power == 1 || !r.opts.searches() {
+		return found
+	}
+	retry := *r
+	retry.summary = &Summary{Notes: slices.Clone(r.summary.Notes[:r.notesBeforeSearch]), Converged: true, Weighting: r.summary.Weighting}
+	retry.weights = weigh(r.team, r.g, r.opts, 1)
+	plain := retry.byComponent()
+	if retry.regime != detect.Planted {
+		return found
+	}
+	*r.summary, r.weights, r.regime = *retry.summary, retry.weights, retry.regime
+	return plain
+}
+
+// byComponent takes one connected component at a time.
+func (r *run) byComponent() *labeling {
 	r.summary.Tau = r.tau()
 	r.recall(r.g.ComponentStart)
 	var shares []share
@@ -31,7 +51,9 @@ func (r *run) regularized() *labeling {
 		default:
 			l.add(lo, s.found)
 			converged = converged && s.found.Converged
-			unsupported += s.found.Unsupported
+			if s.found.Shown == 0 {
+				unsupported += s.found.Unsupported
+			}
 			r.summary.Faint = r.summary.Faint || s.found.Regime == detect.Faint
 		}
 		left -= hi - lo
@@ -131,7 +153,7 @@ func (r *run) noteEvidence(largest *part) {
 	if r.g.Components() > 1 {
 		subject = "The largest component"
 	}
-	r.summary.Starts = largest.Starts
+	r.regime, r.summary.Starts = largest.Regime, largest.Starts
 	if r.opts.K == nil {
 		r.summary.Choice = &Choice{Rule: string(largest.Rule), Signals: append([]float64{}, largest.Signals...)}
 		if largest.K > 1 {
@@ -140,8 +162,15 @@ func (r *run) noteEvidence(largest *part) {
 	}
 	const likeRandom = "no more structure than a random graph with the same degrees"
 	switch {
+	case largest.K == 1 && 2*largest.level.Len() <= r.g.Connected():
+		// It is one of several communities, which is all that most components are.
+	case largest.K == 1 && largest.Rule == detect.ByShape:
+		r.note(subject + " is one community: it is a tree or a cycle, so no part is denser than the rest. Give k to divide it anyway.")
 	case largest.Regime == detect.Noise && largest.K == 1:
 		r.note(subject + " is one community: it shows " + likeRandom + ". Give k to divide it anyway.")
+		if r.g.Weights != nil && r.opts.Weighting == RawWeights {
+			r.note("Under weighting=raw, a few heavy edges can hide all the others. weighting=auto tempers them.")
+		}
 	case largest.Regime == detect.Noise:
 		r.note(subject + " shows " + likeRandom + ", so its communities may be noise.")
 	case largest.Shown > 0:

@@ -3,6 +3,7 @@ package engine
 import (
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/eigencut/eigencut/internal/engine/detect"
 	"github.com/eigencut/eigencut/internal/engine/graph"
 	"github.com/eigencut/eigencut/internal/engine/huge"
 	"github.com/eigencut/eigencut/internal/engine/kernel"
@@ -17,7 +18,9 @@ type run struct {
 	progress          *progress
 	summary           *Summary
 	weights           weighting
-	previous          []int32 // the labels to start from, or nil
+	previous          []int32       // the labels to start from, or nil
+	regime            detect.Regime // of the largest component
+	isWarm            bool          // the search starts from the previous result
 	notesBeforeSearch int
 	unchanged         bool // they are this graph's own, under the same options
 }

@@ -172,12 +172,34 @@ func TestAnUnchangedGraphMovesNoNode(t *testing.T) {
 	}
 }
 
-func TestOtherOptionsAreNotTakenForAnUnchangedGraph(t *testing.T) {
+func TestOtherOptionsGetTheirOwnAnswer(t *testing.T) {
 	g := nested(3000, 5).graph(t)
-	before := clustered(t, g, engine.Options{Method: engine.Modularity})
-	after := clustered(t, g, engine.Options{Method: engine.Modularity, Resolution: new(0.01), Previous: previousOf(before)})
-	if after.Summary.K >= before.Summary.K {
-		t.Errorf("a lower resolution took k from %d to %d", before.Summary.K, after.Summary.K)
+	before := clustered(t, g, engine.Options{Resolution: new(10.0)})
+	for _, opts := range []engine.Options{{Resolution: new(0.1)}, {}, {MaxSize: new(500)}} {
+		want := clustered(t, g, opts).Summary.K
+		opts.Previous = previousOf(before)
+		if got := clustered(t, g, opts).Summary.K; got != want {
+			t.Errorf("%d communities, and %d without previous", got, want)
+		}
+	}
+}
+
+func TestAnotherGraphOfTheSameSizeIsNotTakenForUnchanged(t *testing.T) {
+	noise, planted := recipe{2000, 4, 24, 0.75, 0}.draw(t, 1), recipe{2000, 4, 24, 0.1, 0}.draw(t, 1)
+	for _, s := range []*sketch{noise, planted} {
+		random(1).Shuffle(len(s.edges), func(i, j int) { s.edges[i], s.edges[j] = s.edges[j], s.edges[i] })
+		s.edges = s.edges[:22000]
+	}
+	if got := rerun(t, planted, 0, clustered(t, noise.graph(t), withK(0))).Summary.K; got != 4 {
+		t.Errorf("%d communities, want 4", got)
+	}
+}
+
+func TestACappedSeriesSeesItsCommunitiesSplit(t *testing.T) {
+	opts := engine.Options{MaxSize: new(150)}
+	opts.Previous = previousOf(clustered(t, recipe{2000, 20, 12, 0.2, 0}.draw(t, 1).graph(t), opts))
+	if got := clustered(t, recipe{2000, 40, 12, 0.2, 0}.draw(t, 1).graph(t), opts).Summary.K; got != 40 {
+		t.Errorf("%d communities, want 40", got)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/eigencut/eigencut/internal/engine"
+	"github.com/eigencut/eigencut/internal/engine/graph"
 )
 
 func TestUnequalCliquesStayWholeAndApart(t *testing.T) {
@@ -55,6 +56,67 @@ func TestACliqueInNoiseIsFound(t *testing.T) {
 	}
 	if result := clustered(t, s.graph(t), withK(0)); recovered(t, s.truth, result.Labels).Misclassified > 0 {
 		t.Errorf("sizes %v", result.Summary.Sizes)
+	}
+}
+
+func TestSmallPlantedCommunitiesAreNotJoined(t *testing.T) {
+	closed := recipe{6000, 200, 10, 0.1, 0}.draw(t, 1)
+	g, rng := closed.graph(t), random(1)
+	for range 10000 {
+		if neighbors := g.Neighbors(rng.IntN(g.Connected())); len(neighbors) > 1 {
+			closed.link(int(g.Node[neighbors[rng.IntN(len(neighbors))]]), int(g.Node[neighbors[rng.IntN(len(neighbors))]]))
+		}
+	}
+	for k, s := range map[int]*sketch{
+		300: recipe{15000, 300, 10, 0.1, 0}.draw(t, 1), 100: recipe{10000, 100, 10, 0.02, 0}.draw(t, 1), 200: closed,
+	} {
+		g := s.graph(t)
+		if found := inLargest(g, clustered(t, g, withK(0)).Labels); found != k {
+			t.Errorf("%d communities, want %d", found, k)
+		}
+	}
+}
+
+func TestDenseGroupsLeaveARandomBackgroundWhole(t *testing.T) {
+	s, rng := recipe{5000, 2, 10, 0.5, 0}.draw(t, 2), random(2)
+	clear(s.truth)
+	for range 30 {
+		first := s.clique(12)
+		for range 6 {
+			s.link(first+rng.IntN(12), rng.IntN(5000))
+		}
+	}
+	if result := clustered(t, s.graph(t), withK(0)); recovered(t, s.truth, result.Labels).Misclassified > 10 {
+		t.Errorf("sizes %v", result.Summary.Sizes)
+	}
+}
+
+func TestAFewHubsDoNotPassForNoise(t *testing.T) {
+	s, rng := recipe{4000, 4, 6, 0.15, 0}.draw(t, 3), random(3)
+	for i := range 3 * 1200 {
+		s.link(i%3, rng.IntN(len(s.truth)))
+	}
+	for _, g := range []*graph.Graph{s.graph(t), s.weighted(3).graph(t)} {
+		if found := inLargest(g, clustered(t, g, withK(0)).Labels); found != 4 {
+			t.Errorf("%d communities, want 4", found)
+		}
+	}
+}
+
+func TestDenseNoiseWithSkewedWeightsIsOneCommunity(t *testing.T) {
+	if s := clustered(t, shape(200, func(int, int) bool { return true }).weighted(4).graph(t), withK(0)).Summary; s.K != 1 {
+		t.Errorf("sizes %v", s.Sizes)
+	}
+}
+
+func TestEachOfTwoFaintComponentsIsDivided(t *testing.T) {
+	s, other := recipe{2000, 4, 10, 0.41, 0}.draw(t, 5), recipe{2000, 4, 10, 0.41, 0}.draw(t, 6)
+	first := s.group(len(other.truth))
+	for _, e := range other.edges {
+		s.link(first+int(e.U), first+int(e.V))
+	}
+	if got := clustered(t, s.graph(t), withK(0)).Summary; got.K != 8 {
+		t.Errorf("sizes %v", got.Sizes)
 	}
 }
 

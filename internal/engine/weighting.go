@@ -12,6 +12,7 @@ import (
 	"github.com/eigencut/eigencut/internal/engine/huge"
 	"github.com/eigencut/eigencut/internal/engine/kernel"
 	"github.com/eigencut/eigencut/internal/engine/parallel"
+	"github.com/eigencut/eigencut/internal/engine/survey"
 	"github.com/eigencut/eigencut/internal/engine/tuning"
 )
 
@@ -67,7 +68,8 @@ type weighting struct {
 }
 
 // weigh transforms the weights, and scales them so that their variance equals their mean, as that of counts does.
-func weigh(team *parallel.Team, g *graph.Graph, opts Options) weighting {
+// Tempering takes at least this power.
+func weigh(team *parallel.Team, g *graph.Graph, opts Options, leastPower float64) weighting {
 	w := weighting{volume: float64(len(g.Adj)), unit: 1, name: string(NoWeights), once: new(sync.Once)}
 	if g.Weights == nil || opts.Weighting == NoWeights {
 		if opts.Method == Regularized && opts.Weighting == AutoWeights {
@@ -79,7 +81,9 @@ func weigh(team *parallel.Team, g *graph.Graph, opts Options) weighting {
 	atTop := w.scale.Knee // the transformed weight whose evidence is Top
 	switch opts.Weighting {
 	case AutoWeights:
-		if w.scale.temper(team, g); w.scale.Power == 1 && w.scale.Knee == atTop {
+		w.scale.temper(team, g)
+		w.scale.Power = max(w.scale.Power, leastPower)
+		if w.scale.Power == 1 && w.scale.Knee == atTop {
 			w.name = string(RawWeights)
 		} else {
 			w.name = "tempered"
@@ -178,23 +182,13 @@ func (s *WeightScale) temper(team *parallel.Team, g *graph.Graph) {
 // muteHubs takes the evidence from the edges of nodes that touch nearly everything in a sparse graph.
 // They say nothing, but would draw every node toward the hub's own community.
 func (w *weighting) muteHubs(g *graph.Graph) {
-	const muted = 1.0 / 4096
-	nodes, entries, hubs := float64(g.ComponentStart[1]), g.Start[g.ComponentStart[1]], 0 // the hubs come first
-	for hubs < int(nodes) && float64(len(g.Neighbors(hubs))) >= tuning.HubReach*nodes {
-		hubs++
-	}
-	// In a star, there would be nothing left.
-	rest := float64(entries - 2*g.Start[hubs])
-	if hubs == 0 || rest < nodes || rest > (1-tuning.HubReach)/2*nodes*nodes {
+	nodes := int(g.ComponentStart[1])
+	if pairs := float64(nodes) * float64(nodes); float64(g.Start[nodes]) > (1-tuning.HubReach)*pairs {
 		return
 	}
-	w.evidence = huge.Make[float32](len(g.Adj))
-	for at, v := range g.Adj {
-		w.evidence[at] = 1
-		if int(v) < hubs || int64(at) < g.Start[hubs] {
-			w.evidence[at] = muted
-			w.volume -= 1 - muted
-		}
+	w.evidence = survey.MutedWeights(&kernel.Sparse{Start: g.Start, Adj: g.Adj}, nodes, tuning.HubReach*float64(nodes))
+	for _, evidence := range w.evidence {
+		w.volume -= 1 - float64(evidence)
 	}
 }
 

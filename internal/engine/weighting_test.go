@@ -80,3 +80,16 @@ func TestAssignReadsWeightsWhenTheLargestComponentStaysWhole(t *testing.T) {
 		}
 	}
 }
+
+func TestWeightsThatAreTheOnlySignalAreNotFlattened(t *testing.T) {
+	s, rng := recipe{4000, 4, 30, 0.75, 0}.draw(t, 6), random(6)
+	for i, e := range s.edges {
+		s.edges[i].Weight = math.Exp(0.3 * rng.NormFloat64())
+		if s.truth[e.U] == s.truth[e.V] {
+			s.edges[i].Weight *= 5
+		}
+	}
+	if nmi := recovered(t, s.truth, clustered(t, s.graph(t), withK(0)).Labels).NMI; nmi < 0.85 {
+		t.Errorf("the NMI is %.3f", nmi)
+	}
+}

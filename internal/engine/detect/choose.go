@@ -7,7 +7,6 @@ import (
 	"github.com/eigencut/eigencut/internal/engine/improve"
 	"github.com/eigencut/eigencut/internal/engine/level"
 	"github.com/eigencut/eigencut/internal/engine/objective"
-	"github.com/eigencut/eigencut/internal/engine/parallel"
 	"github.com/eigencut/eigencut/internal/engine/tuning"
 )
 
@@ -22,6 +21,12 @@ func (d *detector) multilevel(o objective.Potts) improve.Multilevel {
 
 func (d *detector) merger(by objective.Criterion) improve.Merger {
 	return improve.Merger{Team: d.team, By: by}
+}
+
+// settle moves each node to its likeliest community, and compacts p.
+func (d *detector) settle(p *level.Partition) {
+	improve.NewMover(d.team, d.level, *p).Settle(2, tuning.FewMoves)
+	p.Compact()
 }
 
 // fromSingletons maximises modularity, and then undoes the divisions that noise would give.
@@ -46,45 +51,59 @@ func (d *detector) denoise(search improve.Multilevel, h improve.Hierarchy) candi
 	if base > 0 {
 		found.Partition = h.Groups[0].Projected(d.team, p)
 	}
-	d.bestModularity = max(d.bestModularity, objective.Modularity(1, d.level.Totals.Volume).Quality(found.groups))
-	found.groups = d.merger(objective.ByNoise(d.team, d.level, found.Partition)).WhileGaining(found.groups, &found.Partition, 1)
+	d.bestModularity = max(d.bestModularity, objective.PlainModularity(found.groups))
+	// Who asks for a higher resolution asks for divisions that the graph does not insist on.
+	if d.Resolution <= 1 {
+		found.groups = d.merger(objective.ByNoise(d.team, d.level, found.Partition)).WhileGaining(found.groups, &found.Partition, 1)
+	}
 	return found
 }
 
 // choose decides what the partition of highest modularity is: the answer, a coarse view of planted communities,
 // or noise.
 func (d *detector) choose(top candidate) candidate {
-	if top.isRough && objective.IsFlat(top.groups) {
-		// Nodes that are still misplaced make the edges between the groups look more random than they are.
-		d.multilevel(top.objective).Refine(d.level, &top.Partition, nil, 0)
-		top.groups = d.level.Contract(d.team, top.Partition)
-	}
-	if top.K > 1 && !objective.IsFlat(top.groups) && d.hasStructure(top) {
-		return d.coarser(top)
+	// A few heavy weights can pay for any partition that holds them.
+	if d.level.Weights != nil && !d.clustering.HasExcess() && d.survey().Signals == 0 && !d.isPlainToy(top) && !d.beatsRewiring() {
+		return d.noise(BySpectrum)
 	}
 	if d.Resolution == 0 {
-		best := d.finestFlat(top, func(groups *level.Level) bool {
-			return objective.IsFlat(groups) && !objective.HasExcessEdges(groups)
-		})
-		if best.K > 1 && objective.Saving(best.groups) > 0 {
-			best.regime = Planted
-			return d.rival(best)
-		}
-		// Cliques are communities even where they are too small to pay.
-		if objective.InnerDensity(best.groups) > 0.5 {
-			top = best
-		}
+		top = d.findPlanted(d.mergeBackground(top))
 	}
-	if top.K > 1 && (d.clustering.HasExcess() && d.clustering.Observed >= tuning.TreeLikeClustering || d.beatsRewiring()) {
+	switch {
+	case top.regime != General:
 		return top
+	case top.K == 1 || !d.hasStructure(top):
+		return d.faintOrNoise(top)
+	case top.rule == ByModularity && !objective.IsFlat(top.groups):
+		return d.coarser(top)
 	}
-	// One of several small components would be divided on less evidence than the whole graph's modularity asks for.
-	if top.K == 1 && d.Share <= 2.0/3 && d.affordsRewiring() {
+	return top
+}
+
+// hasStructure reports whether there is evidence for a partition, trying the cheapest first.
+func (d *detector) hasStructure(c candidate) bool {
+	// Modularity cuts faint planted communities into parts that are all linked alike, and so does it noise.
+	isUneven := !objective.IsFlat(c.groups)
+	switch {
+	case objective.Saving(c.groups) > 0:
+		return true
+	case d.clustering.HasExcess() && (isUneven || d.clustering.Observed >= tuning.TreeLikeClustering):
+		return true
+	case d.affordsRewiring():
+		return d.beatsRewiring()
+	}
+	return isUneven && d.survey().Signals > 0
+}
+
+// faintOrNoise lets the spectrum decide where there is no evidence for the partition of highest modularity.
+func (d *detector) faintOrNoise(top candidate) candidate {
+	// One of several tiny components would be divided on less evidence than the whole graph's modularity asks for.
+	if top.K == 1 && d.Share <= 2.0/3 && d.level.Len() <= tuning.TinyNodes {
 		return d.noise(ByModularity)
 	}
 	spectrum := d.survey()
 	switch {
-	case spectrum.Signals == 0 && top.K > 1 && d.isPlainToy(top):
+	case spectrum.Signals == 0 && d.isPlainToy(top):
 		top.rule = ByShape
 		return top
 	case spectrum.Signals == 0:
@@ -98,30 +117,6 @@ func (d *detector) choose(top candidate) candidate {
 		return found
 	}
 	return top
-}
-
-// hasStructure reports whether there is evidence against noise, trying the cheapest first.
-func (d *detector) hasStructure(c candidate) bool {
-	switch {
-	case d.clustering.HasExcess() || objective.Saving(c.groups) > 0:
-		return true
-	case d.affordsRewiring():
-		return d.beatsRewiring()
-	}
-	return d.survey().Signals > 0
-}
-
-// rival gives the spectrum its turn where it has shown many communities: local moves can miss weak ones.
-func (d *detector) rival(best candidate) candidate {
-	if d.spectrum == nil || !d.spectrum.IsFull() {
-		return best
-	}
-	d.begin("spectral")
-	other, adequate := d.readSpectrum(d.spectrum, 0)
-	if adequate && objective.Saving(other.groups) > objective.Saving(best.groups) {
-		return other
-	}
-	return best
 }
 
 // lowered is modularity at a resolution that suits how cleanly these groups divide the graph. Modularity is the
@@ -148,29 +143,4 @@ func (d *detector) coarser(top candidate) candidate {
 		return found
 	}
 	return top
-}
-
-// finestFlat lifts modularity's resolution limit (Fortunato and Barthélemy 2007). It subdivides the communities
-// for as long as that shortens the description, and the edges between the parts still look random:
-// then nothing speaks for keeping any two together.
-func (d *detector) finestFlat(c candidate, looksPlanted func(groups *level.Level) bool) candidate {
-	for {
-		all := func(int) bool { return true }
-		parts := divideEach(d.team, d.level, c.Partition, all, 1, func(alone *parallel.Team, _ []int32, community *level.Level) []level.Partition {
-			own, _ := subdivide(alone, community, d.Seed, 0)
-			return []level.Partition{own}
-		})[0]
-		if parts.K == c.K {
-			return c
-		}
-		improve.NewMover(d.team, d.level, parts).Settle(2, tuning.FewMoves)
-		parts.Compact()
-		finer := d.shorten(d.candidate(parts, General, ByLength))
-		isBetter := finer.K > c.K && objective.Saving(finer.groups) > objective.Saving(c.groups)
-		if !isBetter || !looksPlanted(finer.groups) {
-			return c
-		}
-		c = finer
-		c.objective = d.fitted(c.Partition)
-	}
 }

@@ -90,7 +90,9 @@ type candidate struct {
 	// objective is that of the multilevel search that made it, if one did.
 	objective objective.Potts
 	isRough   bool // single nodes have not been moved yet
-	shown     int
+	// Where there are more communities than the graph shows, shown counts those, and natural has them.
+	shown   int
+	natural level.Partition
 }
 
 type detector struct {
@@ -106,6 +108,7 @@ type detector struct {
 	starts         []string
 	hierarchy      improve.Hierarchy // from singletons
 	bestModularity float64
+	muted          *level.Level // without the hubs, where they hid the signals
 	rewired        *bool
 }
 
@@ -146,7 +149,9 @@ func (d *detector) cold(k int) candidate {
 			return found
 		}
 	}
-	if d.Resolution == 0 && !d.clustering.HasExcess() && (k > 0 || !d.isDense()) {
+	// The spectrum of a tiny, dense graph shows only some of its communities.
+	isTinyAndDense := d.level.Len() <= tuning.TinyNodes && d.level.Totals.InverseDispersion >= tuning.DenseInverseDispersion
+	if d.Resolution == 0 && !d.clustering.HasExcess() && (k > 0 || !isTinyAndDense) {
 		if found, ok := d.fromSpectrum(k); ok {
 			return found
 		}
@@ -169,9 +174,18 @@ func (d *detector) survey() *survey.Spectrum {
 }
 
 func (d *detector) count(k, passes int) *survey.Spectrum {
-	spectrum := survey.Count(d.team, d.level, survey.Request{
-		K: k, Passes: passes, Seed: d.Seed, Progress: func(share float64) { d.Progress(Surveying, share) },
-	})
+	want := survey.Request{K: k, Passes: passes, Seed: d.Seed, Progress: func(share float64) { d.Progress(Surveying, share) }}
+	var spectrum *survey.Spectrum
+	if d.muted == nil {
+		spectrum = survey.Count(d.team, d.level, want)
+		// A few hubs can raise the noise edge above every signal. The core is made of hubs, and has its own passes.
+		if spectrum.Signals == 0 && passes == 0 {
+			d.muted = survey.MuteHubs(d.team, d.level)
+		}
+	}
+	if d.muted != nil {
+		spectrum = survey.Count(d.team, d.muted, want)
+	}
 	d.signals = spectrum.Strengths()
 	if spectrum.Signals == 0 {
 		d.spectrum = spectrum // a wider block would show none either

@@ -1,7 +1,6 @@
 package detect
 
 import (
-	"iter"
 	"math"
 	"slices"
 
@@ -43,7 +42,7 @@ func (d *detector) exactly(k int, natural candidate) candidate {
 		found.regime = natural.regime
 	}
 	if natural.regime != General && natural.K < k {
-		found.shown = natural.K
+		found.shown, found.natural = natural.K, natural.Partition
 	}
 	return found
 }
@@ -56,7 +55,7 @@ func (d *detector) bestStart(k int, natural candidate) candidate {
 	if natural.regime != Noise {
 		sizePrior = objective.SizePrior(d.level.Outline(d.team, natural.Partition))
 	}
-	for p := range d.startsFor(k, natural) {
+	d.eachStart(k, natural, func(p level.Partition) {
 		c := d.refineStart(p, natural.regime, sizePrior)
 		likelihood := merit(c.groups, sizePrior)
 		if likelihood > mostLikely || best.K == 0 {
@@ -65,7 +64,7 @@ func (d *detector) bestStart(k int, natural candidate) candidate {
 		if cut := objective.NormalizedCut(c.groups); cut < leastCut && isBalanced(c.groups) {
 			cleanest, leastCut = c, cut
 		}
-	}
+	})
 	// The block model likes compact communities, and would cut across two long ones that barely touch.
 	if tuning.ClearCut*leastCut < objective.NormalizedCut(best.groups) {
 		return cleanest
@@ -99,7 +98,7 @@ func (d *detector) refineStart(start level.Partition, regime Regime, sizePrior f
 	improve.NewMover(d.team, d.level, p).Settle(2, tuning.FewMoves)
 	p.Restore(start, func(int) {})
 	greedy := d.candidate(p, General, "")
-	if !d.affords(tuning.StartPasses) || d.isDense() || regime == Noise {
+	if !d.affords(tuning.StartPasses) || d.edgesAreSure() || regime == Noise {
 		return greedy
 	}
 	want := d.beliefRequest()
@@ -111,41 +110,39 @@ func (d *detector) refineStart(start level.Partition, regime Regime, sizePrior f
 	return believed
 }
 
-// startsFor yields partitions into k communities, as many as the budget allows.
-func (d *detector) startsFor(k int, natural candidate) iter.Seq[level.Partition] {
+// eachStart passes on partitions into k communities, as many as the budget allows.
+func (d *detector) eachStart(k int, natural candidate, enter func(level.Partition)) {
 	merged := func(p level.Partition) level.Partition {
 		d.mergeTo(&p, k, 2)
 		return p
 	}
-	return func(yield func(level.Partition) bool) {
-		if natural.K >= k {
-			yield(merged(natural.Clone()))
-		}
-		d.begin("resolution")
-		fine := d.smallGroups(k)
-		yield(d.byResolution(fine, k))
-		if k > tuning.MostVectors {
-			return
-		}
-		d.begin("eigenvectors")
-		if fine.K > k {
-			yield(d.seeder.CutGroups(fine.Partition, fine.groups, k))
-		}
-		// Finer cuts fall on the bottlenecks too, and merging them keeps the narrowest.
-		if finer := tuning.SpareGroups * k; finer <= min(tuning.MostVectors, fine.K/2) {
-			yield(merged(d.seeder.CutGroups(fine.Partition, fine.groups, finer)))
-		}
-		if !d.affords(tuning.StartPasses) {
-			return
-		}
-		count := min(tuning.SpareGroups*(k+1), tuning.MostVectors)
-		spectrum := d.seeder.Eigenvectors(count, 0.02, tuning.StartPasses/4)
-		if k <= kernel.MaxWidth {
-			yield(d.seeder.Diffusion(spectrum, k, 1, k, 4))
-		}
-		yield(merged(d.seeder.Diffusion(spectrum, count, 2, 4*k, 1)))
-		yield(merged(d.seeder.Diffusion(spectrum, count, 2, 12*k, 1)))
+	if natural.K >= k {
+		enter(merged(natural.Clone()))
 	}
+	d.begin("resolution")
+	fine := d.smallGroups(k)
+	enter(d.byResolution(fine, k))
+	if k > tuning.MostVectors {
+		return
+	}
+	d.begin("eigenvectors")
+	if fine.K > k {
+		enter(d.seeder.CutGroups(fine.Partition, fine.groups, k))
+	}
+	// Finer cuts fall on the bottlenecks too, and merging them keeps the narrowest.
+	if finer := tuning.SpareGroups * k; finer <= min(tuning.MostVectors, fine.K/2) {
+		enter(merged(d.seeder.CutGroups(fine.Partition, fine.groups, finer)))
+	}
+	if !d.affords(tuning.StartPasses) {
+		return
+	}
+	count := min(tuning.SpareGroups*(k+1), tuning.MostVectors)
+	spectrum := d.seeder.Eigenvectors(count, 0.02, tuning.StartPasses/4)
+	if k <= kernel.MaxWidth {
+		enter(d.seeder.Diffusion(spectrum, k, 1, k, 4))
+	}
+	enter(merged(d.seeder.Diffusion(spectrum, count, 2, 4*k, 1)))
+	enter(merged(d.seeder.Diffusion(spectrum, count, 2, 12*k, 1)))
 }
 
 // smallGroups returns a partition of high modularity with some times more groups than k.
@@ -188,8 +185,7 @@ func (d *detector) byResolution(fine candidate, k int) level.Partition {
 	}
 	goal := objective.Modularity(bestResolution, volume)
 	d.merger(objective.ByPotts(goal)).To(fine.groups.Contract(d.team, best), &best, k)
-	p := fine.Clone()
-	p.Project(best)
+	p := fine.Projected(d.team, best)
 	d.multilevel(goal).Refine(d.level, &p, nil, 0)
 	improve.DivideTo(d.team, d.level, &p, k)
 	return p

@@ -60,11 +60,7 @@ func (n Nester) Finer(p level.Partition, most int) (levels []level.Partition) {
 		sizes := p.Sizes()
 		canDivide := func(r int) bool { return isNew[r] && sizes[r] >= tuning.ToyNodes }
 		next := divideEach(n.Team, n.Level, p, canDivide, 2, func(alone *parallel.Team, _ []int32, community *level.Level) []level.Partition {
-			parts, groups := subdivide(alone, community, n.Seed, 0)
-			if !isSignificant(community, groups) {
-				return nil
-			}
-			return []level.Partition{middleLevel(alone, parts, groups, n.Seed), parts}
+			return n.significantParts(alone, community)
 		})
 		middle, fine := next[0], next[1]
 		if fine.K == p.K {
@@ -82,6 +78,15 @@ func (n Nester) Finer(p level.Partition, most int) (levels []level.Partition) {
 		p = fine
 	}
 	return levels
+}
+
+// significantParts returns a community's middle level and its parts, or nil if it has none that are more than noise.
+func (n Nester) significantParts(team *parallel.Team, community *level.Level) []level.Partition {
+	parts, groups := subdivide(team, community, n.Seed, 0)
+	if !isSignificant(community, groups) {
+		return nil
+	}
+	return []level.Partition{middleLevel(team, parts, groups, n.Seed), parts}
 }
 
 // Capped divides the communities that have more than maxSize nodes, again and again. It returns the partition
@@ -105,15 +110,19 @@ func (n Nester) Capped(p level.Partition, maxSize int) (levels []level.Partition
 	return levels
 }
 
-// KeepCapped moves the nodes of a previous partition whose communities had at most maxSize nodes.
-// Those may be too large now only if the cap was another.
-func (n Nester) KeepCapped(previous []int32, maxSize int) level.Partition {
+// KeepCapped moves the nodes of a previous partition under a cap, and returns what made the moves. It goes by the
+// named objective if that is CPM, or asks for smaller communities than the previous ones suggest.
+func (n Nester) KeepCapped(previous []int32, maxSize int, named objective.Potts) (level.Partition, Steady) {
 	p := level.Partition{Labels: slices.Clone(previous), K: int(max(slices.Max(previous), 0)) + 1}
 	n.Level.Spread(&p)
-	if n.Unchanged {
-		return p
+	steady := n.steady(n.Team, n.Level, p, previous, maxSize)
+	if named.BySize || named.Penalty > steady.Objective.Penalty {
+		steady.Objective = named
 	}
-	return n.Level.Pieces(n.Team, n.steady(n.Team, n.Level, p, previous, maxSize).Moves())
+	if n.Unchanged {
+		return p, steady
+	}
+	return n.Level.Pieces(n.Team, steady.Moves()), steady
 }
 
 // KeepFiner divides p's communities as a previous, finer level did, and moves the nodes within each.
@@ -128,7 +137,10 @@ func (n Nester) KeepFiner(p level.Partition, previous []int32) level.Partition {
 				own[i] = was
 			}
 		}
-		if slices.Max(level.Densify(own)) < 1 {
+		switch slices.Max(level.Densify(own)) {
+		case -1:
+			return n.significantParts(alone, community)
+		case 0:
 			return nil
 		}
 		parts := level.Partition{Labels: own, K: int(slices.Max(own)) + 1}
@@ -136,6 +148,11 @@ func (n Nester) KeepFiner(p level.Partition, previous []int32) level.Partition {
 		if !n.Unchanged {
 			n.steady(alone, community, parts, slices.Clone(own), 0).Refine(&parts, 0)
 			improve.Connect(alone, community, &parts, func(int) {})
+			// Parts stay for as long as they explain half of what they cost, lest they come and go.
+			groups := community.Contract(alone, parts)
+			if 2*objective.LogLikelihood(groups) < objective.Cost(groups) && !isSignificant(community, groups) {
+				return n.significantParts(alone, community)
+			}
 		}
 		return []level.Partition{parts}
 	})[0]
@@ -160,7 +177,7 @@ func (n Nester) KeepCoarser(p level.Partition, previous []int32) level.Partition
 // steady moves nodes at the resolution that suits p.
 func (n Nester) steady(team *parallel.Team, l *level.Level, p level.Partition, previous []int32, maxSize int) Steady {
 	goal := objective.Modularity(objective.FittedResolution(l.Outline(team, p)), l.Totals.Volume)
-	return Steady{Team: team, Level: l, Objective: goal, Previous: previous, Seed: n.Seed, MaxSize: maxSize}
+	return Steady{Team: team, Level: l, Objective: goal, Previous: previous, Seed: n.Seed, Share: 1, MaxSize: maxSize}
 }
 
 // Confidence is that of a partition which no search can repeat, such as one under a cap.

@@ -32,7 +32,7 @@ func (d *detector) compareWithRewirings() bool {
 	for range tuning.Rewirings {
 		random := rewirer.Next(d.team)
 		groups := random.Contract(d.team, search.Run(random))
-		modularity = append(modularity, objective.Modularity(1, d.level.Totals.Volume).Quality(groups))
+		modularity = append(modularity, objective.PlainModularity(groups))
 		clustering = append(clustering, survey.SampleWedges(random).Observed)
 		if slices.Max(modularity) >= d.bestModularity && slices.Max(clustering) >= d.clustering.Observed {
 			return false
@@ -47,5 +47,5 @@ func (d *detector) compareWithRewirings() bool {
 
 // isPlainToy reports whether a graph that is too small for any test to have power has communities that are plain to see.
 func (d *detector) isPlainToy(c candidate) bool {
-	return d.level.Len() <= tuning.ToyNodes && objective.Modularity(1, d.level.Totals.Volume).Quality(c.groups) > tuning.ToyModularity
+	return d.level.Len() <= tuning.ToyNodes && objective.PlainModularity(c.groups) > tuning.ToyModularity
 }

@@ -36,7 +36,7 @@ func (d *detector) polish(c candidate) belief.Posterior {
 		return d.softBeliefs(c)
 	case c.regime == Noise:
 		found = guess(c.Partition)
-	case c.regime == Planted && !d.isDense():
+	case c.regime == Planted && !d.edgesAreSure():
 		found = d.beliefs(c)
 	case c.rule == ByPrevious:
 		found.Partition = c.Partition
@@ -60,14 +60,17 @@ func (d *detector) polish(c candidate) belief.Posterior {
 	}
 	if found.Confidence == nil {
 		found.Confidence, found.Converged = d.stability(c, found.Partition), true
-		if c.shown > 0 {
-			// A node could as well be in any part of its true community.
-			for u := range found.Confidence {
-				found.Confidence[u] *= float32(c.shown) / float32(c.K)
-			}
-		}
+		shareAmongParts(found, c.natural)
 	}
 	return found
+}
+
+// shareAmongParts lowers the confidence of nodes that could as well be in any part of their natural community.
+func shareAmongParts(found belief.Posterior, natural level.Partition) {
+	parts, wholes := found.Sizes(), natural.Sizes()
+	for u, whole := range natural.Labels {
+		found.Confidence[u] *= min(1, float32(parts[found.Labels[u]])/float32(wholes[whole]))
+	}
 }
 
 // beliefRequest asks more of a small graph, where sweeps cost little.
@@ -111,7 +114,7 @@ func (d *detector) smooth(c candidate) belief.Posterior {
 			want.Lead[u] = weight * border / float32(math.Sqrt(float64(d.level.Degree[u])))
 		}
 	}
-	if c.K == 1 || d.isDense() {
+	if c.K == 1 || d.edgesAreSure() {
 		return belief.Posterior{Partition: c.Partition}
 	}
 	found := belief.Propagate(d.team, d.level, c.Partition, want)
@@ -126,9 +129,9 @@ func (d *detector) smooth(c candidate) belief.Posterior {
 	return found
 }
 
-// isDense reports whether single edges say more than the couplings of belief propagation can hold.
-func (d *detector) isDense() bool {
-	return d.level.Totals.InverseDispersion >= tuning.DenseInverseDispersion
+// edgesAreSure reports whether single edges say more than the couplings of belief propagation can hold.
+func (d *detector) edgesAreSure() bool {
+	return d.level.Totals.InverseDispersion >= tuning.SureInverseDispersion
 }
 
 // softBeliefs propagates beliefs from a start that is wrong about as often as it is right.
@@ -195,7 +198,7 @@ func guess(p level.Partition) belief.Posterior {
 // Improve polishes a start that another method made, and that uses all its labels.
 func Improve(team *parallel.Team, l *level.Level, start level.Partition, want Request) belief.Posterior {
 	want.K = start.K
-	d, c := newDetector(team, l, want), candidate{Partition: start, regime: Planted}
+	d, c := newDetector(team, l, want), candidate{Partition: start}
 	if start.K == 1 {
 		return Whole(l.Len())
 	}

@@ -20,7 +20,11 @@ func (d *detector) fromPrevious() candidate {
 	if d.Unchanged {
 		// The search serves only to tell the regime, on which confidence and the notes depend.
 		cold := d.cold(d.K)
-		return candidate{Partition: start, regime: cold.regime, rule: ByPrevious, objective: cold.objective, shown: cold.shown}
+		cold.Partition, cold.rule, cold.isRough, cold.mover = start, ByPrevious, false, nil
+		if cold.shown >= start.K {
+			cold.shown = 0
+		}
+		return cold
 	}
 	if d.K > 0 {
 		d.mergeTo(&start, d.K, 2)
@@ -57,8 +61,8 @@ func (d *detector) fromPrevious() candidate {
 func (d *detector) reconcile(warm candidate, start level.Partition, cold candidate) candidate {
 	isWeak := cold.regime == Noise || cold.regime == Faint
 	switch {
-	case isWeak && cold.K == start.K:
-		// Greedy moves have only fitted the noise.
+	case isWeak && cold.K == start.K, cold.regime == Faint && cold.K < start.K && start.K <= 2*cold.K:
+		// Greedy moves have only fitted the noise. The count of faint communities is rough, and errs low.
 		warm.Partition, warm.regime, warm.shown = start, cold.regime, cold.shown
 		return warm
 	case cold.regime == Faint && d.modularityOf(start) > d.modularityOf(cold.Partition):

@@ -57,7 +57,7 @@ func (d *detector) fromSpectrum(k int) (found candidate, ok bool) {
 	found, ok = d.readSpectrum(spectrum, k)
 	if ok && k == 0 && found.regime == Planted && d.affords(tuning.SmallGraphPasses) {
 		// The spectrum of a small graph can miss its smallest communities.
-		found = d.finestFlat(found, isEven)
+		found = d.finest(found, isEven)
 		found.regime = Planted
 	}
 	return found, ok && (found.regime == Planted || isFinal)
@@ -95,12 +95,6 @@ func (d *detector) readSpectrum(spectrum *survey.Spectrum, k int) (found candida
 // showsMany reports whether the spectrum could be that of many communities. Of faint ones, only some signals show.
 func showsMany(spectrum *survey.Spectrum) bool {
 	return spectrum.Signals >= tuning.FewCommunities-1 || spectrum.Signals >= tuning.FewCommunities/2 && spectrum.IsFaint(2)
-}
-
-// isEven reports whether the block model describes the edges between the groups well enough.
-func isEven(groups *level.Level) bool {
-	isMild := objective.IsFlat(groups) || objective.Heterogeneity(groups) < tuning.MildHeterogeneity
-	return isMild && !objective.HasExcessEdges(groups)
 }
 
 // countBySignals makes one community more than the survey has signals.
@@ -185,8 +179,7 @@ func (d *detector) shorten(c candidate) candidate {
 // mergeLinked counts many weak communities, whose labels do not pay before they are refined.
 func (d *detector) mergeLinked(c candidate, isFaint bool) candidate {
 	d.merger(objective.ByExcessEdges).WhileGaining(c.groups, &c.Partition, 1)
-	improve.NewMover(d.team, d.level, c.Partition).Settle(2, tuning.FewMoves)
-	c.Compact()
+	d.settle(&c.Partition)
 	c.groups = d.merger(objective.ByExcessEdges).WhileGaining(d.level.Contract(d.team, c.Partition), &c.Partition, 1)
 	c.rule = ByLinkage
 	if isFaint {

@@ -61,6 +61,8 @@ func newLocalMover(team *parallel.Team, l *level.Level, o objective.Potts, p lev
 	if o.BySize {
 		mostWeight = float64(slices.Max(l.Degree))
 	}
+	// Past this, no node gains by any move, and the unit would underflow.
+	o.Penalty = min(o.Penalty, 1e12*mostWeight/o.TotalMass(l))
 	m.unit = float32((1 << 60) / (mostWeight + o.Penalty*o.TotalMass(l)))
 	offers := huge.Make[int64](p.K)
 	for r := range offers {

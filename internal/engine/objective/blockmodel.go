@@ -121,6 +121,15 @@ func Cost(groups *level.Level) float64 {
 // Where it is positive, they pay for their labels.
 func Saving(groups *level.Level) float64 { return LogLikelihood(groups) - Cost(groups) }
 
+// GroupSavings returns what each group's own rate adds to the log likelihood, less what its labels cost.
+func GroupSavings(groups *level.Level) []float64 {
+	savings, between := make([]float64, groups.Len()), betweenRate(groups)
+	for r, size := range groups.Sizes {
+		savings[r] = groupTerm(groups.Totals, between, float64(groups.Inner[r]), float64(groups.Degree[r]), size) - labelCost(groups, float64(size))
+	}
+	return savings
+}
+
 // SizePrior is the weight, up to 1, that the communities' sizes get where labels are hard. Where the edges say
 // less than the labels cost, the full weight would gather every node in the largest community.
 func SizePrior(groups *level.Level) float64 {

@@ -52,3 +52,8 @@ func NormalizedCut(groups *level.Level) (sum float64) {
 	}
 	return sum
 }
+
+// PlainModularity is that of the groups at the resolution 1.
+func PlainModularity(groups *level.Level) float64 {
+	return Modularity(1, groups.Totals.Volume).Quality(groups)
+}

@@ -1,5 +1,5 @@
-// Package tuning holds every constant of the default method that was chosen by experiment, each with its reason.
-// None is for one graph. Sizes of chunks and buffers, which change only speed, stand beside the code that uses them.
+// Package tuning holds the default method's constants that were chosen by experiment, each with its reason.
+// None is for one graph. Sizes of buffers, and a few details of one function, stand beside the code that uses them.
 package tuning
 
 // The budget. Optional work is counted in visits of an entry, of which an edge has two, so effort falls
@@ -25,8 +25,10 @@ const (
 	OutlierShare = 0.01
 	// HubReach is the share of the nodes from which a hub's edges say nothing of any community.
 	HubReach = 0.8
-	// DenseInverseDispersion is that from which single edges say more than the couplings of belief propagation can hold.
+	// DenseInverseDispersion is that from which a graph counts as dense: about a third of its pairs are edges.
 	DenseInverseDispersion = 1.5
+	// SureInverseDispersion is that from which single edges say more than the couplings of belief propagation can hold.
+	SureInverseDispersion = 8
 	// MostInverseDispersion keeps log likelihoods finite where the weights have no noise at all.
 	MostInverseDispersion = 1024
 )
@@ -58,6 +60,8 @@ const (
 	// Rewirings estimate the spread of a random graph's modularity. A graph must stand RewiredDeviations
 	// above their mean, which chance gives about once in 500.
 	Rewirings, RewiredDeviations = 12, 4
+	// TinyNodes is that under which the survey also miscounts.
+	TinyNodes = 100
 	// ToyNodes is the size under which no test has power. There a modularity of ToyModularity, just under that
 	// of two linked triangles, is enough.
 	ToyNodes, ToyModularity = 12, 1.0 / 3
@@ -105,6 +109,10 @@ const (
 	FragmentShare = 0.2
 	// FlatHeterogeneity is the relative variance of the rates between groups under which they are taken for equal.
 	FlatHeterogeneity = 0.05
+	// JoinedHeterogeneity is the most that modularity makes of equal rates, by joining the communities that chance has linked most.
+	JoinedHeterogeneity = 1
+	// LooseCut is the share by which dividing such communities adds to the cut edges at most. In real graphs it adds half or more.
+	LooseCut = 0.25
 	// MildHeterogeneity is that under which the block model still serves, if no community divides.
 	MildHeterogeneity = 0.25
 )
