@@ -24,8 +24,8 @@ func connect(ctx context.Context, data *dataset.Dataset, report engine.Report) (
 // which every patch of near points is significant, and would cut one cloud of 5,000 points into a hundred.
 const vectorResolution = 0.5
 
-var resolutionNote = fmt.Sprintf("Vectors get no test for noise, since nearest neighbors form patches even in a featureless cloud. "+
-	"The number of communities comes from resolution=%g: lower it for fewer, or give k.", vectorResolution)
+var resolutionNote = fmt.Sprintf("These communities may not be real: vectors get no test for noise, and one featureless cloud is divided too. "+
+	"Their number comes from resolution=%g: lower it for fewer, or give k.", vectorResolution)
 
 // vectorDefaults fills in what the options leave to the engine. Its error is an *engine.OptionError.
 func vectorDefaults(options engine.Options) (engine.Options, error) {

@@ -13,19 +13,17 @@ import (
 // Modularity joins those that are small beside the graph (Fortunato and Barthélemy 2007), and then the edges between
 // its communities need not look random though those between the true ones do. It returns top if there are none.
 func (d *detector) findPlanted(top candidate) candidate {
-	if objective.Heterogeneity(top.groups) > tuning.JoinedHeterogeneity && !objective.IsFlat(top.groups) {
-		return top
-	}
-	if !d.affords(tuning.SmallGraphPasses) && d.sampleIsNested(top) {
+	isWorthTrying := d.affords(tuning.SmallGraphPasses) && isEven(top.groups)
+	if !isWorthTrying && d.sampleIsNested(top) {
 		return top
 	}
 	best := d.finest(top, isRandom)
-	if best.K > 1 && objective.Saving(best.groups) > 0 && (best.rule == ByLength || objective.IsFlat(best.groups)) {
+	if best.K > 1 && objective.Saving(best.groups) > 0 && objective.IsFlat(best.groups) {
 		best.regime, best.rule = Planted, ByLength
 		return d.compareWithSpectrum(best)
 	}
 	// Cliques are communities even where they are too small to pay.
-	if objective.InnerDensity(best.groups) > 0.5 {
+	if objective.InnerDensity(best.groups) > 0.5 || objective.Saving(best.groups) > 0 {
 		return best
 	}
 	return top

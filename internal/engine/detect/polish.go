@@ -131,7 +131,12 @@ func (d *detector) smooth(c candidate) belief.Posterior {
 
 // edgesAreSure reports whether single edges say more than the couplings of belief propagation can hold.
 func (d *detector) edgesAreSure() bool {
-	return d.level.Totals.InverseDispersion >= tuning.SureInverseDispersion
+	return d.level.Totals.InverseDispersion >= tuning.SureInverseDispersion || d.isTinyAndDense()
+}
+
+// isTinyAndDense reports whether the graph has too few nodes for a sparse graph's statistics to hold even roughly.
+func (d *detector) isTinyAndDense() bool {
+	return d.level.Len() <= tuning.TinyNodes && d.level.Totals.InverseDispersion >= tuning.DenseInverseDispersion
 }
 
 // softBeliefs propagates beliefs from a start that is wrong about as often as it is right.

@@ -53,6 +53,10 @@ func LogLikelihood(groups *level.Level) float64 {
 
 // groupTerm is what a group's own rate adds to the log likelihood.
 func groupTerm(t *level.Totals, between, inner, volume float64, size int32) float64 {
+	// One edge makes no community, however heavy it is.
+	if size <= 2 {
+		return 0
+	}
 	return t.InverseDispersion*excess(inner, between*volume*volume)/2 + saturation(t, inner, volume, size)
 }
 

@@ -109,9 +109,8 @@ const (
 	FragmentShare = 0.2
 	// FlatHeterogeneity is the relative variance of the rates between groups under which they are taken for equal.
 	FlatHeterogeneity = 0.05
-	// JoinedHeterogeneity is the most that modularity makes of equal rates, by joining the communities that chance has linked most.
-	JoinedHeterogeneity = 1
-	// LooseCut is the share by which dividing such communities adds to the cut edges at most. In real graphs it adds half or more.
+	// LooseCut is the share by which dividing planted communities that modularity has joined
+	// adds to the cut edges at most. In real graphs it adds half or more.
 	LooseCut = 0.25
 	// MildHeterogeneity is that under which the block model still serves, if no community divides.
 	MildHeterogeneity = 0.25
