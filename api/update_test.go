@@ -47,6 +47,35 @@ func TestAnUpdateEqualsUploadingTheChangedList(t *testing.T) {
 	}
 }
 
+func TestAnUpdateIsReadAsItsBaseWas(t *testing.T) {
+	const prefixes, rows = "source_prefix=u&target_prefix=i", "source,target\nute,ice\nbob,ice\nbob,tea\n"
+	const changed = "source,target\nbob,ice\nbob,tea\numa,ice\n"
+	const weighted = "source,target,weight\na,b,2\nb,c,3\n"
+	s := newSite(t)
+	store := func(query, body string) string {
+		return s.send("POST /v1/graphs?"+query, body).is(201).header.Get("Location")
+	}
+	undirected := func(graph string) string {
+		edges := strings.Fields(s.edgesOf(graph, ""))
+		for i, edge := range edges {
+			edges[i] = fmt.Sprint(slices.Sorted(strings.SplitSeq(edge, ",")))
+		}
+		slices.Sort(edges)
+		return strings.Join(edges, " ")
+	}
+	for _, c := range []struct{ name, query, base, members, want string }{
+		{"ids that begin like their prefix", prefixes, rows, `"add": [["uma", "ice"]], "remove": [["ute", "ice"]]`, changed},
+		{"ids as downloads have them", prefixes, rows, `"add": [["uuma", "iice"]], "remove": [["uute", "iice"]]`, changed},
+		{"known ids in both ways", prefixes, rows, `"add": [["uma", "iice"]], "remove": [["uute", "ice"]]`, changed},
+		{"ignored weights", "weight=none", weighted, `"add": [["c", "d", 5]]`, weighted + "c,d,5\n"},
+	} {
+		updated := store("", fmt.Sprintf(`{"base": %q, %s}`, path.Base(store(c.query, c.base)), c.members))
+		uploaded := store(c.query, c.want)
+		same(t, c.name, undirected(updated), undirected(uploaded))
+		same(t, c.name+": weighted", decode[graphView](s.get(updated)).Weighted, decode[graphView](s.get(uploaded)).Weighted)
+	}
+}
+
 func TestUpdatesThatCannotBeMade(t *testing.T) {
 	s := newSite(t)
 	graph, _ := s.store(cliques)

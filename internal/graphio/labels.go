@@ -158,7 +158,8 @@ func (r *labelReader) column(name string) (labels []int32, err error) {
 	return labels, err
 }
 
-// numbers gives each text its community number: its own value if all are whole numbers, and otherwise its position.
+// numbers gives each text its community number: its own value if all are whole numbers, and otherwise the next from 0.
+// Among other labels too, -1 means none.
 func (r *labelReader) numbers() ([]int32, error) {
 	if err := r.texts.Reserve(4 * int64(r.texts.Nodes())); err != nil {
 		return nil, err
@@ -170,8 +171,16 @@ func (r *labelReader) numbers() ([]int32, error) {
 		allWhole = allWhole && err == nil && value == math.Trunc(value) && value >= -1 && value < maxCommunityNumber
 		numbers[i] = int32(value)
 	}
-	for i := 0; !allWhole && i < len(numbers); i++ {
-		numbers[i] = int32(i)
+	if allWhole {
+		return numbers, nil
+	}
+	next := int32(0)
+	for i := range numbers {
+		numbers[i] = -1
+		if string(r.texts.ID(int32(i))) != "-1" {
+			numbers[i] = next
+			next++
+		}
 	}
 	return numbers, nil
 }

@@ -30,6 +30,8 @@ func Apply(ctx context.Context, base *dataset.Dataset, update *Update, config Co
 	r := input.NewReading(ctx, Options{Directed: &as.Directed}, config.Limits, config.Reserve)
 	if base.Info.Weighted {
 		r.Options.Negative = as.Negative
+	} else if as.Weight == NoWeight {
+		r.Options.Weight = NoWeight
 	}
 	kept := int64(0)
 	defer func() { r.Release(r.Held() - kept) }()
@@ -52,6 +54,9 @@ type updater struct {
 	// removed says of each pair of the base's nodes that is to go whether it has been met as an edge.
 	removed map[[2]int32]bool
 	loses   []bool // by node: it is in such a pair
+	// prefixed says that the request writes its ids as downloads do, and not as the base's file did.
+	prefixed      bool
+	weightIgnored bool
 }
 
 func (u *updater) apply(update *Update) (*dataset.Dataset, error) {
@@ -59,6 +64,7 @@ func (u *updater) apply(update *Update) (*dataset.Dataset, error) {
 	if err := u.b.Reserve(nodeBytes*int64(u.base.Names.Len()) + bytesPerRemovedByte*int64(len(update.Remove))); err != nil {
 		return nil, err
 	}
+	u.prefixed = u.writesPrefixes(update)
 	u.loses = make([]bool, u.base.Names.Len())
 	absent := 0
 	err := u.eachRow("remove", update.Remove, func(ends [2]string, _ *float64) error {
@@ -88,6 +94,9 @@ func (u *updater) apply(update *Update) (*dataset.Dataset, error) {
 	}
 	if err := u.eachRow("add", update.Add, u.add); err != nil {
 		return nil, err
+	}
+	if u.weightIgnored {
+		u.b.Note("The base was read with weight=none, so the weights of the added edges are ignored too.")
 	}
 	d, err := u.b.Finish()
 	if err != nil {
@@ -163,6 +172,8 @@ func (u *updater) add(ends [2]string, weight *float64) error {
 	switch {
 	case err != nil:
 		return err
+	case weight != nil && u.b.Options.Weight == NoWeight:
+		u.weightIgnored = true
 	case weight != nil:
 		return u.b.WeightedEdge(source, target, *weight)
 	}
@@ -173,20 +184,58 @@ func (u *updater) prefixes() [2]string {
 	return [2]string{u.base.Info.ReadAs.SourcePrefix, u.base.Info.ReadAs.TargetPrefix}
 }
 
-// eachRow reads a list of [u, v] or [u, v, weight], which is valid JSON or empty.
-// An id may be written as the base's file had it, or with its prefix as downloads have it.
-func (u *updater) eachRow(name string, list []byte, use func(ends [2]string, weight *float64) error) error {
+// A rowUser takes an edge's ids, and its weight or nil.
+type rowUser func(ends [2]string, weight *float64) error
+
+func (u *updater) knows(id string) bool {
+	_, known := u.base.Names.Lookup(id)
+	return known
+}
+
+// writesPrefixes goes by the whole request, since one id may begin like its prefix by chance, as "uma" does with "u".
+func (u *updater) writesPrefixes(update *Update) bool {
+	all := true
+	check := func(ends [2]string, _ *float64) error {
+		for side, prefix := range u.prefixes() {
+			if prefix != "" && all {
+				all = strings.HasPrefix(ends[side], prefix) && !u.knows(prefix+ends[side])
+			}
+		}
+		return nil
+	}
+	// A broken row is reported when the lists are applied.
+	_ = eachWrittenRow("remove", update.Remove, check)
+	_ = eachWrittenRow("add", update.Add, check)
+	return all
+}
+
+// fullID adds the prefix, unless the id has it. A node of the base may be named in either way.
+func (u *updater) fullID(prefix, id string) string {
+	if prefix == "" || id == "" || u.prefixed {
+		return id
+	}
+	if strings.HasPrefix(id, prefix) && u.knows(id) && !u.knows(prefix+id) {
+		return id
+	}
+	return prefix + id
+}
+
+// eachRow is eachWrittenRow with the ids in full.
+func (u *updater) eachRow(name string, list []byte, use rowUser) error {
+	prefixes := u.prefixes()
+	return eachWrittenRow(name, list, func(ends [2]string, weight *float64) error {
+		return use([2]string{u.fullID(prefixes[0], ends[0]), u.fullID(prefixes[1], ends[1])}, weight)
+	})
+}
+
+// eachWrittenRow reads a list of [u, v] or [u, v, weight], which is valid JSON or empty.
+func eachWrittenRow(name string, list []byte, use rowUser) error {
 	decoder := jsontext.NewDecoder(bytes.NewBuffer(list))
 	_, _ = decoder.ReadToken() // the list's opening, if there is a list
 	for number := 1; len(list) > 0 && decoder.PeekKind() != ']'; number++ {
 		ends, weight, ok := readRow(decoder)
 		if !ok {
 			return input.Errorf(0, input.CodeInvalid, "edge %d of %s is broken: write each as [u, v] or [u, v, weight], with strings or numbers as ids", number, name)
-		}
-		for side, prefix := range u.prefixes() {
-			if ends[side] != "" && !strings.HasPrefix(ends[side], prefix) {
-				ends[side] = prefix + ends[side]
-			}
 		}
 		if err := use(ends, weight); err != nil {
 			return err
@@ -218,6 +267,9 @@ func readRow(decoder *jsontext.Decoder) (ends [2]string, weight *float64, ok boo
 func (u *updater) carrySides(d *dataset.Dataset, update *Update) error {
 	from, as := u.base.Info.ReadAs, &d.Info.ReadAs
 	as.Input, as.Bipartite, as.SourcePrefix, as.TargetPrefix = "json", from.Bipartite, from.SourcePrefix, from.TargetPrefix
+	if u.b.Options.Weight == NoWeight {
+		as.Weight = NoWeight
+	}
 	if u.base.Right == nil {
 		return nil
 	}

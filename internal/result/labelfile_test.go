@@ -58,3 +58,13 @@ func TestALabelsFileOfSingletonsIsRefusedBeforeItTakesTheMemory(t *testing.T) {
 		t.Errorf("got %v after it took %d bytes, with a limit of %d", err, taken, limit)
 	}
 }
+
+func TestMinusOneMeansNoneAmongTextLabels(t *testing.T) {
+	c, err := ReadPrevious(t.Context(), strings.NewReader("node,community\na,-1\nb,work\nc,home\nd,work\n"), graphio.Config{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := fmt.Sprint(c.Result.Labels); got != "[-1 0 1 0]" {
+		t.Errorf("labels: %s", got)
+	}
+}
