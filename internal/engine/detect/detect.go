@@ -150,7 +150,7 @@ func (d *detector) cold(k int) candidate {
 		}
 	}
 	// The spectrum of a tiny, dense graph shows only some of its communities.
-	if d.Resolution == 0 && !d.clustering.HasExcess() && (k > 0 || !d.isTinyAndDense()) {
+	if d.Resolution == 0 && !d.clustering.HasExcess() && !d.isTinyAndDense() {
 		if found, ok := d.fromSpectrum(k); ok {
 			return found
 		}

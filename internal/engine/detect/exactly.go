@@ -21,6 +21,9 @@ func (d *detector) exactly(k int, natural candidate) candidate {
 	switch {
 	case k == 0 || natural.K == k && natural.regime != General:
 		return natural
+	case natural.K == k:
+		// The graph has just these by itself, which counts for more than the likelihood of another start.
+		found = d.refineStart(natural.Partition, General, 1)
 	case isWeak && k <= kernel.MaxWidth && float64(d.level.Entries()) > treeDegree*float64(d.level.Len()) && d.level.Len() > 200:
 		// Just under the noise edge, the leading eigenvectors may still lean toward communities.
 		d.begin("eigenvectors")
@@ -116,7 +119,7 @@ func (d *detector) eachStart(k int, natural candidate, enter func(level.Partitio
 		d.mergeTo(&p, k, 2)
 		return p
 	}
-	if natural.K >= k {
+	if natural.K > k {
 		enter(merged(natural.Clone()))
 	}
 	d.begin("resolution")
