@@ -277,6 +277,20 @@ func TestSeriesShowsWhatChanged(t *testing.T) {
 	}
 	p.awaitText("#changes", "5 of 10 nodes moved since 1.csv")
 	p.wantFigure("Nodes moved", "5")
+	p.awaitText("#moves", "to the new community")
+
+	p.rerun("k=1")
+	p.awaitText("#moves", "from the former community")
+}
+
+func TestLongNamesAreCutBetweenCharacters(t *testing.T) {
+	p := open(t, testserver.Start(t))
+	for name, want := range map[string]string{"abcde": "abcde", "abcdef": "abcd…", "abc😀😀": "abc…", "abce\u0301fg": "abc…"} {
+		if got := evaluate[string](p, `import(document.querySelector("script[type=module]").src.replace("main.js", "format.js"))
+			.then(({ shortened }) => shortened(%q, 5))`, name); got != want {
+			t.Errorf("%q is cut to %q, want %q", name, got, want)
+		}
+	}
 }
 
 func TestLargeModelIsSummarizedFromSamples(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/eigencut/eigencut/tools/internal/testserver"
@@ -59,4 +60,12 @@ func TestDirectedGraphShowsItsFlows(t *testing.T) {
 	p.awaitText("#graph-caption", "flows")
 	p.click(`#communities [value="0"]`)
 	p.await(`/Sends to:\s+1\s+\(100%%\)\s+Receives from:\s+2\s+\(100%%\)/.test(document.querySelector("#details").innerText)`)
+}
+
+func TestFlowsSayWhenTheyLeaveCommunitiesOut(t *testing.T) {
+	p := open(t, testserver.Start(t))
+	p.set("directed=true&k=70")
+	p.runFile("ring.csv", ringOfCliques(slices.Repeat([]int{8}, 70)...))
+	p.click(`#communities [value="0"]`)
+	p.awaitText("#details", "only the first 64 of the 70 communities")
 }

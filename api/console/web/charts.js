@@ -83,7 +83,7 @@ function showSpectrum(result) {
   const panel = byId("spectrum");
   panel.replaceChildren();
   if (eigenvalues.length > 0) {
-    panel.append(dotPlot(eigenvalues, { name: "Eigenvalues", height, firstRank: 1 }), hint("The leading eigenvalues, in order."));
+    panel.append(dotPlot(eigenvalues, { name: "Eigenvalues", height, firstRank: 1 }), hint("The whole graph's leading eigenvalues, in order."));
   }
   if (signals.length > 0) {
     panel.append(dotPlot(signals, { name: "Signals", height, firstRank: 2, noise: 1 }), hint("Leading eigenvalues above noise, the dashed line."));

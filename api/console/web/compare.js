@@ -33,6 +33,15 @@ function matchByOverlap(nodes) {
 }
 
 /**
+ * Pairs the communities whose number is in use in both runs.
+ * @param {{ row: Row, from: number }[]} nodes
+ */
+function matchByNumber(nodes) {
+  const before = new Set(nodes.map(({ from }) => from));
+  return new Map(nodes.filter(({ row }) => before.has(row.community)).map(({ row }) => [row.community, row.community]));
+}
+
+/**
  * A community looks like the one that it continues, and a new one like none of the earlier run's.
  * @param {{ row: Row, from: number }[]} nodes
  * @param {Map<number, number>} continues
@@ -72,8 +81,7 @@ export async function compare(job, against, sample, signal) {
 
   // A run that started from the other has kept its numbers, and has counted the moves itself.
   const changes = job.options?.previous === earlier.id ? job.result.changes : undefined;
-  const numbersBefore = new Set(nodes.map(({ from }) => from));
-  const continues = changes ? new Map([...numbersBefore].map((number) => [number, number])) : matchByOverlap(nodes);
+  const continues = changes ? matchByNumber(nodes) : matchByOverlap(nodes);
   const movers = nodes.filter(({ row, from }) => continues.get(row.community) !== from);
   const whole = rows.length === job.graph.nodes;
   let { compared, moved } = changes ?? { compared: nodes.length, moved: movers.length };

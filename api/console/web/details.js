@@ -68,6 +68,8 @@ async function aboutCommunity(picture, branch, signal) {
   opener.hidden = community === picture.trail.at(-1)?.community;
   const earlierNumber = picture.comparison?.continues.get(community) ?? community;
   const flows = picture.flows ?? [];
+  const { k, flows: { length: withFlows } = [] } = picture.job.result;
+  const partial = withFlows > 0 && withFlows < k;
   return [
     html("div", { class: "heading" }, html("h3", {}, swatch(community), `Community ${community}`), opener),
     html("p", {}, `${count(size, "node")}, and ${percent(cut_weight / volume || 0)} of its edge weight leaves it.`,
@@ -75,6 +77,7 @@ async function aboutCommunity(picture, branch, signal) {
     ...centralLines(found),
     ...line("Sends to:", largestFlows(flows.filter(({ source }) => source === community), "target")),
     ...line("Receives from:", largestFlows(flows.filter(({ target }) => target === community), "source")),
+    ...(partial ? [hint(`Flows and their shares count only the first ${withFlows} of the ${integer(k)} communities.`)] : []),
   ];
 }
 

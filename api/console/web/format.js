@@ -2,6 +2,7 @@
 /** @import { Row } from "./types.js" */
 
 const integers = new Intl.NumberFormat("en");
+const characters = new Intl.Segmenter();
 
 /** @param {number} value */
 export const integer = (value) => integers.format(value);
@@ -31,6 +32,20 @@ export const duration = (milliseconds) => (milliseconds < 1000 ? `${milliseconds
 
 /** @param {number} size */
 export const bytes = (size) => (size < 1e6 ? `${Math.ceil(size / 1e3)} kB` : `${integer(Math.round(size / 1e5) / 10)} MB`);
+
+/**
+ * Cuts between characters as people see them, so that no emoji or accent is broken.
+ * @param {string} text
+ * @param {number} longest in UTF-16 code units
+ */
+export const shortened = (text, longest) =>
+  text.length > longest ? `${text.slice(0, characters.segment(text).containing(longest - 1)?.index)}…` : text;
+
+/**
+ * Keeps a right-to-left name from reordering the plain text around it.
+ * @param {string} name
+ */
+export const isolated = (name) => `\u2068${name}\u2069`;
 
 /** @param {{ node: string, label?: string }} row */
 export const displayName = (row) => row.label || row.node;

@@ -3,7 +3,7 @@
 import { openCommunity, select } from "./address.js";
 import { blankContext, byId, onClick, onStale, typed } from "./dom.js";
 import { placeOf } from "./dots.js";
-import { count, membership, nodeName } from "./format.js";
+import { count, isolated, membership, nodeName } from "./format.js";
 import { scenesOf } from "./scenes.js";
 import { state, watch } from "./state.js";
 import { Viewport } from "./viewport.js";
@@ -51,7 +51,7 @@ function paint() {
 function describe({ community, size }) {
   if (community < 0) return `No community: ${count(size, "node")}`;
   const listed = state.picture?.communities.find((listed) => listed.community === community);
-  const central = listed?.central.map((node, i) => listed.central_labels?.[i] || node);
+  const central = listed?.central.map((node, i) => isolated(listed.central_labels?.[i] || node));
   return `Community ${community}: ${count(listed?.size ?? size, "node")}${central ? `\nMost central: ${central.join(", ")}` : ""}`;
 }
 

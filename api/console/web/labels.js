@@ -1,4 +1,5 @@
 // Writes on the graph's canvas, leaving out a label that would cover an earlier one.
+import { shortened } from "./format.js";
 import { theme } from "./palette.js";
 
 const longest = 28;
@@ -14,7 +15,7 @@ export function labelWriter(context) {
    * @param {{ size: number, bold?: boolean }} type
    */
   return (text, { x, y }, { size, bold }) => {
-    const shown = text.length > longest ? `${text.slice(0, longest - 1)}…` : text;
+    const shown = shortened(text, longest);
     context.font = `${bold ? 700 : 400} ${size}px ${typeface}`;
     const width = context.measureText(shown).width + 4;
     const edge = context.canvas.clientWidth;
