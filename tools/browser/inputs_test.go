@@ -69,3 +69,11 @@ func TestFlowsSayWhenTheyLeaveCommunitiesOut(t *testing.T) {
 	p.click(`#communities [value="0"]`)
 	p.awaitText("#details", "only the first 64 of the 70 communities")
 }
+
+func TestReversedArcsAreNotCalledMerged(t *testing.T) {
+	p := open(t, testserver.Start(t))
+	p.set("directed=true")
+	p.runFile("arcs.csv", "source,target\na,b\nb,a\nb,c\n")
+	p.wantFigure("Linked pairs", "2")
+	p.awaitText("#reading-report", "1 row repeated or reversed another.")
+}

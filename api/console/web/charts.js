@@ -1,5 +1,5 @@
 // The spectrum and the histogram of confidence.
-/** @import { Picture, Result } from "./types.js" */
+/** @import { FinishedJob, Picture } from "./types.js" */
 import { toggleCommunity } from "./address.js";
 import { byId, hint, onClick, svg } from "./dom.js";
 import { count, integer, percent } from "./format.js";
@@ -75,18 +75,19 @@ const reasons = {
   "previous": "k is carried on from the previous job.",
 };
 
-/** @param {Result} result */
-function showSpectrum(result) {
+/** @param {FinishedJob} job */
+function showSpectrum({ graph, result }) {
+  const values = graph.read_as?.directed ? "singular values" : "eigenvalues";
   const eigenvalues = result.eigenvalues ?? [];
   const signals = result.choice?.signals ?? [];
   const height = eigenvalues.length > 0 && signals.length > 0 ? 125 : 270;
   const panel = byId("spectrum");
   panel.replaceChildren();
   if (eigenvalues.length > 0) {
-    panel.append(dotPlot(eigenvalues, { name: "Eigenvalues", height, firstRank: 1 }), hint("The whole graph's leading eigenvalues, in order."));
+    panel.append(dotPlot(eigenvalues, { name: "Eigenvalues", height, firstRank: 1 }), hint(`The whole graph's leading ${values}, in order.`));
   }
   if (signals.length > 0) {
-    panel.append(dotPlot(signals, { name: "Signals", height, firstRank: 2, noise: 1 }), hint("Leading eigenvalues above noise, the dashed line."));
+    panel.append(dotPlot(signals, { name: "Signals", height, firstRank: 2, noise: 1 }), hint(`Leading ${values} above noise, the dashed line.`));
   }
   const reason = reasons[result.choice?.rule ?? ""];
   if (reason) {
@@ -137,7 +138,7 @@ function confidenceChart({ job, level, rows, nodes, communities }, selected) {
   return [chart, hint(summary)];
 }
 
-watch(({ picture }) => [picture?.job], ({ picture }) => picture && showSpectrum(picture.job.result));
+watch(({ picture }) => [picture?.job], ({ picture }) => picture && showSpectrum(picture.job));
 watch(({ picture, address }) => [picture, address.community], ({ picture, address }) => {
   if (picture) byId("confidence").replaceChildren(...confidenceChart(picture, address.community));
 });

@@ -69,10 +69,11 @@ async function aboutCommunity(picture, branch, signal) {
   const earlierNumber = picture.comparison?.continues.get(community) ?? community;
   const flows = picture.flows ?? [];
   const { k, flows: { length: withFlows } = [] } = picture.job.result;
+  const crosses = picture.flows ? "enters or leaves" : "leaves";
   const partial = withFlows > 0 && withFlows < k;
   return [
     html("div", { class: "heading" }, html("h3", {}, swatch(community), `Community ${community}`), opener),
-    html("p", {}, `${count(size, "node")}, and ${percent(cut_weight / volume || 0)} of its edge weight leaves it.`,
+    html("p", {}, `${count(size, "node")}, and ${percent(cut_weight / volume || 0)} of its edge weight ${crosses} it.`,
       earlierNumber === community ? "" : ` In the other run it is number ${earlierNumber}.`),
     ...centralLines(found),
     ...line("Sends to:", largestFlows(flows.filter(({ source }) => source === community), "target")),

@@ -17,17 +17,19 @@ function readingReport({ read_as: { input, header, charset, source, target, weig
   ];
   return [
     input && input !== "model" && `Read as ${choices.filter(Boolean).join(", ")}.`,
-    merged_rows && `${count(merged_rows, "repeated row")} merged.`,
+    // The server counts pairs of nodes, but keeps both directions of a pair apart.
+    merged_rows && (directed ? `${count(merged_rows, "row")} repeated or reversed another.` : `${count(merged_rows, "repeated row")} merged.`),
     self_loops && `${count(self_loops, "self-loop")} ignored.`,
   ].filter(Boolean).join(" ");
 }
 
 /** @param {FinishedJob} job */
 function showFigures({ started_at, finished_at, graph, result }) {
+  const undirected = graph.weighted ? "Weighted edges" : "Edges";
   const figures = [
     [result.choice ? "Communities found" : "Communities", integer(result.k)],
     [graph.dimensions ? "Vectors" : "Nodes", integer(graph.nodes)],
-    [graph.weighted ? "Weighted edges" : "Edges", integer(graph.edges)],
+    [graph.read_as?.directed ? "Linked pairs" : undirected, integer(graph.edges)],
     ["Modularity", (Math.round(1000 * result.modularity) / 1000 + 0).toFixed(3)],
   ];
   if (graph.dimensions) figures.push(["Dimensions", integer(graph.dimensions)]);
