@@ -77,8 +77,9 @@ func (d *detector) sampleIsNested(top candidate) bool {
 	for _, each := range cuts {
 		cut += each
 	}
-	// The larger communities, which the sample favors, have the most parts.
-	return cut > 1.5*tuning.LooseCut*outer
+	// The larger communities, which the sample favors, have the most parts. Where few edges are
+	// inside, as many are a larger share of those.
+	return cut > 1.5*tuning.LooseCut*outer*top.groups.Coverage()
 }
 
 // finest subdivides the communities for as long as that shortens the description, and nothing speaks for keeping

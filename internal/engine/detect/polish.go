@@ -107,8 +107,12 @@ func (d *detector) smooth(c candidate) belief.Posterior {
 	want := d.beliefRequest()
 	want.Sweeps = tuning.SmoothingSweeps
 	if c.isRough {
+		want.Sweeps--
 		// Only the nodes near a border take part: those whose lead is within the deviation of their weight.
 		want.Lead = d.multilevel(c.objective).Refine(d.level, &c.Partition, nil, 0)
+		if c.groups.Coverage() > 1-tuning.LeastContrast {
+			return belief.Posterior{Partition: c.Partition} // there are next to no borders
+		}
 		border := float32(tuning.SettledLead / tuning.BorderLead)
 		for u, weight := range want.Lead {
 			want.Lead[u] = weight * border / float32(math.Sqrt(float64(d.level.Degree[u])))

@@ -22,9 +22,10 @@ type localMover struct {
 	level     *level.Level
 	objective objective.Potts
 	// Node u's score in community r is w(u,r)/mass(u) − Penalty·mass(r). Scores are integers, so that sums
-	// of them are the same in any order. Unit is the integer for 1, and load[u] that for Penalty·mass(u).
-	unit float32
-	load []int64
+	// of them are the same in any order. Unit is the integer for 1, and loadPerMass that for Penalty.
+	unit        float32
+	loadPerMass float64
+	mask        int64 // the bits of a score that hold a label
 	// A node that has its label in home stays unless a move gains more than the inertia for each finest node in it.
 	home    []int32
 	inertia float32
@@ -54,7 +55,7 @@ type replica struct {
 
 // newLocalMover returns a mover that changes p's labels in place.
 func newLocalMover(team *parallel.Team, l *level.Level, o objective.Potts, p level.Partition, seed uint64) *localMover {
-	m := &localMover{team: team, level: l, objective: o, load: huge.Make[int64](l.Len()), lead: huge.Make[float32](l.Len())}
+	m := &localMover{team: team, level: l, objective: o}
 	labelBits := bits.Len(uint(p.K))
 	mask := int64(1)<<labelBits - 1
 	mostWeight := 1.0
@@ -69,10 +70,9 @@ func newLocalMover(team *parallel.Team, l *level.Level, o objective.Potts, p lev
 		// The seed breaks ties.
 		offers[r] = int64((uint64(r)+seed)*(2*seed+1)*0x9e3779b97f4a7c15>>62)<<labelBits | int64(r)
 	}
-	loadPerMass := o.Penalty * float64(m.unit)
+	m.loadPerMass, m.mask = o.Penalty*float64(m.unit), mask
 	for u, label := range p.Labels {
-		m.load[u] = int64(o.Mass(l, u)*loadPerMass) &^ mask
-		offers[label] -= m.load[u]
+		offers[label] -= m.load(int32(u))
 	}
 
 	// Nodes of one batch decide from stale labels, so a sweep has many batches.
@@ -95,11 +95,19 @@ func newLocalMover(team *parallel.Team, l *level.Level, o objective.Potts, p lev
 	return m
 }
 
+// load is what a node takes from its community's offer.
+func (m *localMover) load(u int32) int64 {
+	return int64(m.objective.Mass(m.level, int(u))*m.loadPerMass) &^ m.mask
+}
+
 // run sweeps until none of them moves a node. Fresh says that the labels are singletons,
 // so that nearly every node moves in the first sweep.
 func (m *localMover) run(sweeps int, fresh bool) {
 	for sweep := range sweeps {
 		first := fresh && sweep == 0
+		if !first && m.lead == nil {
+			m.lead = huge.Make[float32](m.level.Len())
+		}
 		if m.sweep(sweepKind{fresh: first, screen: !fresh && sweep == 0, again: !first && sweep+1 < sweeps}) == 0 {
 			return
 		}
@@ -145,13 +153,13 @@ func (m *localMover) sweep(kind sweepKind) (moved int) {
 func (m *localMover) catchUp(r *replica, spans int) {
 	if r.ahead > spans {
 		for _, each := range m.moves[r.ahead-1] {
-			r.apply(move{each.node, each.to, each.from}, m.load[each.node])
+			r.apply(move{each.node, each.to, each.from}, m.load(each.node))
 		}
 	}
 	for ; r.replayed < spans; r.replayed++ {
 		if r.replayed+1 != r.ahead {
 			for _, each := range m.moves[r.replayed] {
-				r.apply(each, m.load[each.node])
+				r.apply(each, m.load(each.node))
 			}
 		}
 	}
@@ -168,7 +176,8 @@ func (r *replica) apply(m move, load int64) {
 func (m *localMover) visit(r *replica, lo, hi int, kind sweepKind) []move {
 	const block = 128 // nodes whose data is fetched together
 	if cap(r.log)-len(r.log) < hi-lo {
-		r.log = make([]move, 0, max(hi-lo, min(2*cap(r.log), m.level.Len()/len(m.replicas))))
+		// Blocks of this size are soon used up from singletons, and later one is enough.
+		r.log = make([]move, 0, min(4*(hi-lo), m.level.Len()))
 	}
 	if kind.again && r.disturbed == nil {
 		r.disturbed = make([]uint16, m.level.Len())
@@ -194,11 +203,11 @@ func (m *localMover) unsettled(r *replica, room []int32, lo, hi int, screen bool
 		if screen {
 			// Most nodes would stay even if all their other edges led to one rival, and that had no mass.
 			own := l.OwnWeight(r.Labels, u)
-			penalty := float32(-r.Offers[r.Labels[u]]-m.load[u]) * float32(m.objective.Mass(l, u)) / m.unit
+			penalty := float32(-r.Offers[r.Labels[u]]-m.load(int32(u))) * float32(m.objective.Mass(l, u)) / m.unit
 			m.lead[u] = own - penalty + m.bonus(r, u) - (l.OuterWeight(u) - own)
 		}
 		room[count] = int32(u)
-		if m.lead[u] <= 0 {
+		if m.lead == nil || m.lead[u] <= 0 {
 			count++
 		}
 	}
@@ -213,7 +222,7 @@ func (m *localMover) bonus(r *replica, u int) float32 {
 }
 
 func (m *localMover) moveNode(r *replica, u int32, kind sweepKind) {
-	scale, load := m.unit/float32(m.objective.Mass(m.level, int(u))), m.load[u]
+	scale, load := m.unit/float32(m.objective.Mass(m.level, int(u))), m.load(u)
 	own, other := r.Best(u, scale)
 	lead := float32(own+load-other)/scale + m.bonus(r, int(u))
 	if !kind.fresh {

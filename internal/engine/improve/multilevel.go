@@ -58,7 +58,8 @@ func (m Multilevel) Uncoarsen(h Hierarchy) level.Partition {
 	p := level.Singletons(h.Levels[len(h.Groups)].Len())
 	for i := len(h.Groups) - 1; i >= 0; i-- {
 		p = h.Groups[i].Projected(m.Team, p)
-		m.Refine(h.Levels[i], &p, nil, 0)
+		newLocalMover(m.Team, h.Levels[i], m.Objective, p, m.Seed).run(tuning.GroupSweeps+spareSweeps(h.Levels[i]), false)
+		p.Compact()
 	}
 	return p
 }
@@ -93,11 +94,8 @@ func (h Hierarchy) Slice(lo, hi int) Hierarchy {
 func (m Multilevel) Refine(l *level.Level, p *level.Partition, home []int32, inertia float32) (lead []float32) {
 	mover := newLocalMover(m.Team, l, m.Objective, *p, m.Seed)
 	mover.home, mover.inertia = home, inertia
-	sweeps := tuning.GroupSweeps
-	if l.Inner == nil {
-		sweeps = tuning.GroupSweeps + 1
-	}
-	mover.run(sweeps+spareSweeps(l), false)
+	// These moves are the last, and the sweeps after the first visit few nodes.
+	mover.run(2*tuning.GroupSweeps+spareSweeps(l), false)
 	p.Compact()
 	return mover.lead
 }
@@ -105,5 +103,5 @@ func (m Multilevel) Refine(l *level.Level, p *level.Partition, home []int32, ine
 // spareSweeps is how many more a level gets because it is small, by itself or beside the finest.
 func spareSweeps(l *level.Level) int {
 	const most = 8
-	return min(most, max(l.Totals.Entries/16, 1<<15)/(l.Entries()+1))
+	return min(most, max(l.Totals.Entries/32, 1<<15)/(l.Entries()+1))
 }

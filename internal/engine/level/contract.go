@@ -155,9 +155,7 @@ func (c *contractor) prefetch(members []int32) {
 	kernel.Prefetch(c.fine.Degree, members)
 	c.ends = c.ends[:0]
 	for _, u := range members {
-		for _, v := range c.fine.Neighbors(int(u)) {
-			c.ends = append(c.ends, v)
-		}
+		c.ends = append(c.ends, c.fine.Neighbors(int(u))...)
 	}
 	kernel.Lookup(c.ends, c.labels, c.ends)
 	c.tally.Prefetch(c.ends)

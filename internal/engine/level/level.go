@@ -67,11 +67,12 @@ func (l *Level) Times(team *parallel.Team, x []float32) []float32 {
 	product := make([]float32, l.Len())
 	l.EachRange(team, func(_, lo, hi int) {
 		for u := lo; u < hi; u++ {
-			sum := 0.0
-			for at := l.Start[u]; at < l.Start[u+1]; at++ {
-				sum += float64(l.Weight(at) * x[l.Adj[at]])
+			// Two sums in turn halve the wait for each addition.
+			var sum, next float64
+			for j, v := range l.Neighbors(u) {
+				sum, next = next+float64(l.Weight(l.Start[u]+int64(j))*x[v]), sum
 			}
-			product[u] = float32(sum)
+			product[u] = float32(sum + next)
 		}
 	})
 	return product

@@ -17,7 +17,7 @@ const linger = 200 * time.Microsecond
 
 // A team's owner works alone for this long, unless a loop has many chunks. A small computation
 // would gain little from other threads, and would wait for any that the system interrupts.
-const solo, manyChunks = 5 * time.Millisecond, 64
+const solo, manyChunks = 500 * time.Microsecond, 64
 
 // courtesy is how long a worker runs before it lets other goroutines go first.
 const courtesy = time.Millisecond

@@ -12,7 +12,7 @@ const (
 	// SmallGraphPasses marks the graphs that take a millisecond or two even with every node in every step.
 	SmallGraphPasses = 1 << 13
 	// RerunEntries is what the reruns for confidence may read in all, on a graph too small for a sixth of it to do.
-	RerunEntries = 1 << 17
+	RerunEntries = 1 << 18
 )
 
 // Weights.
@@ -91,8 +91,8 @@ const (
 
 // Moves and mergers.
 const (
-	// GroupSweeps is those on each contracted level, each way. Single nodes get one fewer on the way down, where
-	// moves are dear and groups will do the rest, and one more on the way back, where few are visited.
+	// GroupSweeps is those on each level, each way. Single nodes get one fewer on the way down, where
+	// moves are dear and groups will do the rest.
 	GroupSweeps = 2
 	// FewMoves is the share of the volume under which another greedy sweep is not worth its time.
 	FewMoves = 0.02
@@ -150,7 +150,7 @@ const (
 // A series.
 const (
 	// Inertia is the price, in edges, of leaving the previous community. It stops ties and near ties from flipping.
-	Inertia = 0.25
+	Inertia = 0.23
 	// RedrawPrice multiplies it for taking a cold search whole. Two of those differ in many nodes and little in quality.
 	RedrawPrice = 5
 	// UsualChange is the share of the nodes that can be new or move before a cold search may do better.
