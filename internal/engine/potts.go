@@ -20,6 +20,10 @@ func (r *run) potts() *labeling {
 	switch {
 	case r.previous == nil:
 		p = cold.Run(l)
+		if r.opts.Method == Modularity && *r.opts.Resolution <= 1 {
+			// A follower whose hub left in the last sweep would become a community of one, which never gains here.
+			improve.Attach(r.team, l, p, func(int) {})
+		}
 	case r.unchanged:
 		p = level.Partition{Labels: r.previous[:l.Len()], K: int(slices.Max(r.previous)) + 1}
 	default:
