@@ -29,6 +29,10 @@ func (d *detector) fromCore(k int) (found candidate, ok bool) {
 	if !ok || found.regime != Planted || slices.Min(found.groups.Sizes) < tuning.CoreNodes {
 		return found, false
 	}
+	// The core's survey is short, so its count holds only where no further signal was on the way.
+	if k == 0 && found.rule == BySpectrum && found.K <= tuning.FewCommunities && !spectrum.Shows(found.K) {
+		return found, false
+	}
 	mover := improve.Extend(d.team, d.level, core, found.Partition)
 	if mover.K != found.K || k == 0 && d.seeder.HidesFromCore(mover.Partition, core.Len()) {
 		return found, false
@@ -85,7 +89,8 @@ func (d *detector) readSpectrum(spectrum *survey.Spectrum, k int) (found candida
 		// Labels this doubtful leave excess edges between any groups, so those tell nothing.
 		return found, true
 	}
-	if !isEven(found.groups) {
+	// Planted communities are one more than their signals. Fewer are a coarse view of some other structure.
+	if !isEven(found.groups) || k == 0 && found.K < spectrum.Signals {
 		return found, false
 	}
 	// Under a given k, or after merging many groups, no community can have gone unseen.
