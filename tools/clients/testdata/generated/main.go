@@ -38,7 +38,7 @@ func main() {
 	fmt.Printf("communities: %d\n", len(communities))
 
 	newcomer := NewNode{Node: "new", Neighbors: communities[2].Central}
-	placed := must(client.AssignNodesWithResponse(ctx, job.Id, NewNodes{Nodes: []NewNode{newcomer}})).JSON200
+	placed := must(client.AssignNodesWithResponse(ctx, job.Id, nil, NewNodes{Nodes: &[]NewNode{newcomer}})).JSON200
 	fmt.Printf("assign: joins its neighbours %t\n", (*placed.Labels)[0].Community == communities[2].Community)
 
 	truth := must(client.GetTruthWithResponse(ctx, *graph.Id, &GetTruthParams{Format: new(GraphFormatCsv)})).Body
