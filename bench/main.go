@@ -3,7 +3,7 @@
 //
 //	go run ./bench
 //	go run ./bench -features 'method|input/csv' -edges 1e7
-//	go run ./bench -scaling -plot docs/images/scaling.svg
+//	go run ./bench -scaling -plot scaling.svg
 package main
 
 import (
