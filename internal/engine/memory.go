@@ -72,6 +72,11 @@ func methodBytes(shape graph.Shape, opts Options, k int) (most int64) {
 	case opts.Method == Regularized && (k == 0 || opts.searches()):
 		// Each community is copied with its weights, to see whether it divides.
 		most = detect.Bytes(shape.Nodes, 2*shape.Edges, k) + float32Weights(shape)
+		if k == 0 && !shape.Geometric {
+			// A graph with few triangles is surveyed first, and the spectrum is kept while other starts are tried.
+			// The extra quarter is a measured margin.
+			most += detect.SurveyBytes(shape.Nodes, 2*shape.Edges) * 5 / 4
+		}
 	case *opts.Refine:
 		most = belief.Bytes(shape.Nodes, 2*shape.Edges, cmp.Or(k, kernel.MaxWidth))
 	case opts.Method == Regularized:

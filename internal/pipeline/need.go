@@ -108,7 +108,7 @@ func (o Outline) withKind(options engine.Options) engine.Options {
 func (o Outline) Need(options engine.Options, previousBytes int64) Need {
 	const communityBytes, fixedBytes = 184, 1024
 	const usualLevels, usualFinestSize = 6, 16
-	options = o.withKind(options)
+	options, o.Shape.Geometric = o.withKind(options), o.Vectors
 	nodes := int64(o.Shape.Nodes)
 	// A k left to the engine is unknown. Too low a guess lets a store run over a little, and refuses nothing.
 	communities := int64(o.Components) + int64(math.Sqrt(float64(nodes)))

@@ -37,6 +37,9 @@ type Shape struct {
 	Nodes    int
 	Edges    int64
 	Weighted bool
+
+	// Geometric is set where the graph is known to join nearest neighbors, and so to have many triangles.
+	Geometric bool
 }
 
 // Len is the number of nodes.
