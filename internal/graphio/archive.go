@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/klauspost/compress/flate"
+
 	"github.com/eigencut/eigencut/internal/graphio/columns"
 	"github.com/eigencut/eigencut/internal/graphio/input"
 	"github.com/eigencut/eigencut/internal/graphio/npz"
@@ -30,9 +32,11 @@ func (f *fileReader) readArchive(src *input.Source) error {
 		return err
 	}
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
-	switch {
-	case err != nil:
+	if err != nil {
 		return input.Damaged(err)
+	}
+	archive.RegisterDecompressor(zip.Deflate, flate.NewReader) // faster than the standard library's
+	switch {
 	case workbook.Is(archive):
 		return workbook.Read(data, archive, b)
 	case npz.Is(archive):

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"math"
 	"slices"
 
 	"github.com/eigencut/eigencut/internal/dataset"
@@ -12,6 +13,7 @@ import (
 	"github.com/eigencut/eigencut/internal/graphio/edgelist"
 	"github.com/eigencut/eigencut/internal/graphio/input"
 	"github.com/eigencut/eigencut/internal/graphio/jsongraph"
+	"github.com/eigencut/eigencut/internal/graphio/parquet"
 	"github.com/eigencut/eigencut/internal/table"
 )
 
@@ -23,35 +25,45 @@ type Classes struct {
 	Column  string  // that held the labels: its name, or its number from 1
 }
 
-// ReadClasses reads rows of a node and its label: delimited, or in JSON as the service writes them.
+// ReadClasses reads rows of a node and its label: delimited, or in JSON or Parquet as the service writes them.
 // Its errors are those of Read. Nothing stays reserved.
 func ReadClasses(ctx context.Context, body io.Reader, names *dataset.Names, config Config) (*Classes, error) {
-	reading, src, err := open(ctx, body, config)
+	reading := newReading(ctx, config)
+	src, err := input.Open(body, config.Size, reading)
 	defer func() { reading.Release(reading.Held()) }()
 	defer src.Close()
-	if err == nil {
-		err = cmp.Or(decode(src), reading.Reserve(4*int64(names.Len())))
-	}
-	if err == nil && config.FormTyped {
-		err = refuseLostLineEnds(src, reading)
-	}
-	if err != nil {
+	if err = cmp.Or(err, reading.Reserve(4*int64(names.Len()))); err != nil {
 		return nil, err
 	}
 	r := classReader{b: build.New(reading), names: names}
 	r.Labels = slices.Repeat([]int32{-1}, names.Len())
-	if jsongraph.LooksLikeJSON(src.Head) {
-		r.Column, err = jsongraph.ReadClasses(src, config.ClassColumn, r.add)
-	} else {
-		r.Column, err = edgelist.ReadClasses(src, config.ClassColumn, r.isNode, r.add)
-	}
-	if err == nil && r.Given == 0 {
-		err = input.Errorf(0, input.CodeInvalid, "no row gives a label to a node of the graph: send node,label rows with the ids that its edges use")
-	}
-	if err != nil {
+	if r.Column, err = r.read(src, config); err != nil {
 		return nil, err
 	}
+	if r.Given == 0 {
+		return nil, input.Errorf(0, input.CodeInvalid, "no row gives a label to a node of the graph: send node,label rows with the ids that its edges use")
+	}
 	return &r.Classes, nil
+}
+
+func (r *classReader) read(src *input.Source, config Config) (column string, err error) {
+	if parquet.Is(src) {
+		data, err := src.ReadAll(math.MaxInt64)
+		if err != nil {
+			return "", err
+		}
+		return parquet.ReadClasses(data, src.Reading, config.ClassColumn, r.add)
+	}
+	if err = decode(src); err == nil && config.FormTyped {
+		err = refuseLostLineEnds(src, src.Reading)
+	}
+	switch {
+	case err != nil:
+		return "", err
+	case jsongraph.LooksLikeJSON(src.Head):
+		return jsongraph.ReadClasses(src, config.ClassColumn, r.add)
+	}
+	return edgelist.ReadClasses(src, config.ClassColumn, r.isNode, r.add)
 }
 
 type classReader struct {

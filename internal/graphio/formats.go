@@ -75,8 +75,8 @@ func findFormat(src *input.Source, o Options, binary bool) *format {
 		if f.binary != binary {
 			continue
 		}
-		if o.Input == input.Vectors { // which several formats can hold
-			if !f.guessed && f.sniff(src) {
+		if o.NamesContent() {
+			if (f.binary || o.Input == input.Vectors && !f.guessed) && f.sniff(src) {
 				return f
 			}
 		} else if f.name == o.Input || !named && (!f.guessed || !delimited) && f.sniff(src) {
@@ -107,6 +107,12 @@ func (f *fileReader) readFile(src *input.Source) error {
 		return input.Errorf(0, input.CodeEmpty, "the body is empty: send a graph file, as in curl --data-binary @edges.csv, or a JSON request")
 	}
 	mayRequest := named == "" || named == "json"
+	if named == input.Adjacency && jsongraph.LooksLikeJSON(src.Head) {
+		return jsongraph.ReadAdjacency(src, b)
+	}
+	if named == "" && jsongraph.MayBeAdjacency(src) {
+		return input.Ambiguous(0, input.OneOf("input", input.Adjacency), "the JSON is no request, and has no list of edges: send input=adjacency if its members are nodes with their neighbors, or else give each edge an object of its own (in pandas, orient=records)")
+	}
 	if mayRequest && jsongraph.IsRequest(src, b.Options) || named == input.Vectors && jsongraph.LooksLikeJSON(src.Head) {
 		return f.readRequest(src)
 	}

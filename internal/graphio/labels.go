@@ -40,31 +40,18 @@ const (
 // ReadLabels reads rows of a node and its community: delimited, in JSON or in Parquet. Whole numbers
 // are kept, and other labels are numbered as they come. Its errors are those of Read, and on success Bytes stay reserved.
 func ReadLabels(ctx context.Context, body io.Reader, config Config) (*Labels, error) {
-	reading, src, err := open(ctx, body, config)
-	kept := int64(0)
-	defer func() { reading.Release(reading.Held() - kept) }()
-	defer src.Close()
-	if err != nil {
-		return nil, err
-	}
-	r := labelReader{nodes: build.New(reading), texts: build.New(reading), isParquet: parquet.Is(src)}
-	if !r.isParquet {
-		if err := decode(src); err != nil {
+	return withBody(ctx, body, config, func(src *input.Source) (_ *Labels, err error) {
+		r := labelReader{nodes: build.New(src.Reading), texts: build.New(src.Reading), isParquet: parquet.Is(src)}
+		if !r.isParquet {
+			if err := decode(src); err != nil {
+				return nil, err
+			}
+		}
+		if r.file, err = src.ReadAll(math.MaxInt64); err != nil {
 			return nil, err
 		}
-	}
-	if r.file, err = src.ReadAll(math.MaxInt64); err != nil {
-		return nil, err
-	}
-	labels, err := r.read()
-	if err == nil {
-		err = reading.Settle(labels.Bytes())
-	}
-	if err != nil {
-		return nil, err
-	}
-	kept = labels.Bytes()
-	return labels, nil
+		return r.read()
+	})
 }
 
 // A labelReader goes through the file once for each column.
@@ -149,7 +136,7 @@ func (r *labelReader) column(name string) (labels []int32, err error) {
 	}
 	switch src := input.FromText(r.file, r.nodes.Reading); {
 	case r.isParquet:
-		err = parquet.ReadClasses(r.file, r.nodes.Reading, name, add)
+		_, err = parquet.ReadClasses(r.file, r.nodes.Reading, name, add)
 	case jsongraph.LooksLikeJSON(r.file):
 		_, err = jsongraph.ReadClasses(src, name, add)
 	default:

@@ -18,29 +18,18 @@ type Points struct {
 	Members []Member // a JSON request's options
 }
 
-// ReadPoints reads vectors in any format that Read takes them in. Its errors are those of Read.
-// The points and their names stay reserved.
+// Bytes is the memory that the points and their names hold.
+func (p *Points) Bytes() int64 { return 4*int64(len(p.Values)) + p.Names.Bytes() }
+
+// ReadPoints reads vectors in any format that Read takes them in. Its errors are those of Read, and on success Bytes stay reserved.
 func ReadPoints(ctx context.Context, body io.Reader, config Config) (*Points, error) {
 	config.Options.Input = input.Vectors
-	r, src, err := open(ctx, body, config)
-	kept := int64(0)
-	defer func() { r.Release(r.Held() - kept) }()
-	defer src.Close()
-	if err != nil {
-		return nil, err
-	}
-	f := fileReader{b: build.New(r), formTyped: config.FormTyped}
-	if err := f.readFiles(src, config.NextPart); err != nil {
-		return nil, withWorkingFixes(err, src, config)
-	}
-	p := &Points{Members: f.request.Members}
-	if p.Points, p.Names, err = vectors.Take(f.b); err != nil {
-		return nil, err
-	}
-	size := 4*int64(len(p.Values)) + p.Names.Bytes()
-	if err := r.Settle(size); err != nil {
-		return nil, err
-	}
-	kept = size
-	return p, nil
+	return withBody(ctx, body, config, func(src *input.Source) (*Points, error) {
+		f := fileReader{b: build.New(src.Reading), formTyped: config.FormTyped}
+		if err := f.readFiles(src, config.NextPart); err != nil {
+			return nil, withWorkingFixes(err, src, config)
+		}
+		points, names, err := vectors.Take(f.b)
+		return &Points{points, names, f.request.Members}, err
+	})
 }

@@ -63,50 +63,67 @@ type Body struct {
 	Members []Member // a JSON request's options
 }
 
-// open starts a reading. The caller closes the source and releases the reading, also after an error.
-func open(ctx context.Context, body io.Reader, config Config) (*input.Reading, *input.Source, error) {
+// Bytes is the memory that the body holds.
+func (b *Body) Bytes() int64 {
+	switch {
+	case b.Dataset != nil:
+		return b.Dataset.Bytes()
+	case b.Update != nil:
+		return int64(cap(b.Update.Add) + cap(b.Update.Remove))
+	}
+	return int64(len(b.Model))
+}
+
+func newReading(ctx context.Context, config Config) *input.Reading {
 	r := input.NewReading(ctx, config.Options, config.Limits, config.Reserve)
 	r.Progress = config.Progress
-	if err := r.CheckBody(config.Size); err != nil {
-		return r, nil, err
+	return r
+}
+
+// A product is what a reading leaves in memory.
+type product interface{ Bytes() int64 }
+
+// withReading leaves the product's memory reserved, and after an error none.
+func withReading[P product](ctx context.Context, config Config, read func(*input.Reading) (P, error)) (none P, _ error) {
+	r, kept := newReading(ctx, config), int64(0)
+	defer func() { r.Release(r.Held() - kept) }()
+	result, err := read(r)
+	if err == nil {
+		err = r.Settle(result.Bytes())
 	}
-	src, err := input.Open(body, r)
-	return r, src, err
+	if err != nil {
+		return none, err
+	}
+	kept = r.Held()
+	return result, nil
+}
+
+// withBody is withReading for a body, which it unpacks.
+func withBody[P product](ctx context.Context, body io.Reader, config Config, read func(*input.Source) (P, error)) (P, error) {
+	return withReading(ctx, config, func(r *input.Reading) (none P, _ error) {
+		src, err := input.Open(body, config.Size, r)
+		defer src.Close()
+		if err != nil {
+			return none, err
+		}
+		return read(src)
+	})
 }
 
 // Read reads a graph file or a JSON request. Its error is an *Error, the error of Reserve or NextPart, or the
-// context's cause. After an error nothing stays reserved. Otherwise the dataset's Bytes do, or the length of the model.
+// context's cause. After an error nothing stays reserved, and otherwise the body's Bytes do.
 func Read(ctx context.Context, body io.Reader, config Config) (*Body, error) {
-	r, src, err := open(ctx, body, config)
-	kept := int64(0)
-	defer func() { r.Release(r.Held() - kept) }()
-	defer src.Close()
-	if err != nil {
-		return nil, err
-	}
-	f := fileReader{b: build.New(r), formTyped: config.FormTyped}
-	result, err := f.readBody(src, config.NextPart)
-	if err != nil {
-		return nil, withWorkingFixes(err, src, config)
-	}
-	size := int64(len(result.Model))
-	if result.Update != nil {
-		size = int64(cap(result.Update.Add) + cap(result.Update.Remove))
-	}
-	if result.Dataset != nil {
-		size = result.Dataset.Bytes()
-	}
-	if err := r.Settle(size); err != nil {
-		return nil, err
-	}
-	kept = size
-	return result, nil
+	return withBody(ctx, body, config, func(src *input.Source) (*Body, error) {
+		f := fileReader{b: build.New(src.Reading), formTyped: config.FormTyped}
+		result, err := f.readBody(src, config.NextPart)
+		return result, withWorkingFixes(err, src, config)
+	})
 }
 
 // Unpack returns a body as it is, or unpacked within the limits if it is compressed. Close gives its memory back.
 func Unpack(ctx context.Context, body io.Reader, config Config) (io.ReadCloser, error) {
-	r, src, err := open(ctx, body, config)
-	unpacked := unpackedBody{src, r}
+	src, err := input.Open(body, config.Size, newReading(ctx, config))
+	unpacked := unpackedBody{src}
 	if err != nil {
 		unpacked.Close()
 		return nil, err
@@ -114,14 +131,11 @@ func Unpack(ctx context.Context, body io.Reader, config Config) (io.ReadCloser, 
 	return unpacked, nil
 }
 
-type unpackedBody struct {
-	*input.Source
-	reading *input.Reading
-}
+type unpackedBody struct{ *input.Source }
 
 func (u unpackedBody) Close() error {
 	u.Source.Close()
-	return u.reading.Settle(0)
+	return u.Reading.Settle(0)
 }
 
 // A fileReader reads the files of one body into one builder.
@@ -166,7 +180,7 @@ func (f *fileReader) readFiles(src *input.Source, nextPart func() (io.Reader, er
 
 // readPart reads a further file of a Parquet data set.
 func (f *fileReader) readPart(body io.Reader, name string) error {
-	src, err := input.Open(body, f.b.Reading)
+	src, err := input.Open(body, 0, f.b.Reading)
 	switch {
 	case err != nil:
 	case !f.isParquet || !parquet.Is(src):

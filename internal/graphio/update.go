@@ -1,14 +1,9 @@
 package graphio
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"slices"
-	"strconv"
 	"strings"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/eigencut/eigencut/internal/dataset"
 	"github.com/eigencut/eigencut/internal/engine/graph"
@@ -27,24 +22,16 @@ func Apply(ctx context.Context, base *dataset.Dataset, update *Update, config Co
 		return nil, input.Errorf(0, input.CodeInvalid, "the base is a graph of vectors, whose edges follow from them: store the changed vectors instead")
 	}
 	as := base.Info.ReadAs
-	r := input.NewReading(ctx, Options{Directed: &as.Directed}, config.Limits, config.Reserve)
+	config.Options = Options{Directed: &as.Directed}
 	if base.Info.Weighted {
-		r.Options.Negative = as.Negative
+		config.Options.Negative = as.Negative
 	} else if as.Weight == NoWeight {
-		r.Options.Weight = NoWeight
+		config.Options.Weight = NoWeight
 	}
-	kept := int64(0)
-	defer func() { r.Release(r.Held() - kept) }()
-	u := updater{base: base, b: build.New(r), removed: map[[2]int32]bool{}}
-	d, err := u.apply(update)
-	if err == nil {
-		err = r.Settle(d.Bytes())
-	}
-	if err != nil {
-		return nil, err
-	}
-	kept = d.Bytes()
-	return d, nil
+	return withReading(ctx, config, func(r *input.Reading) (*dataset.Dataset, error) {
+		u := updater{base: base, b: build.New(r), removed: map[[2]int32]bool{}}
+		return u.apply(update)
+	})
 }
 
 // An updater gives a builder the ids in full, prefixes included.
@@ -184,9 +171,6 @@ func (u *updater) prefixes() [2]string {
 	return [2]string{u.base.Info.ReadAs.SourcePrefix, u.base.Info.ReadAs.TargetPrefix}
 }
 
-// A rowUser takes an edge's ids, and its weight or nil.
-type rowUser func(ends [2]string, weight *float64) error
-
 func (u *updater) knows(id string) bool {
 	_, known := u.base.Names.Lookup(id)
 	return known
@@ -204,8 +188,8 @@ func (u *updater) writesPrefixes(update *Update) bool {
 		return nil
 	}
 	// A broken row is reported when the lists are applied.
-	_ = eachWrittenRow("remove", update.Remove, check)
-	_ = eachWrittenRow("add", update.Add, check)
+	_ = jsongraph.EachRow("remove", update.Remove, u.b.Reading, check)
+	_ = jsongraph.EachRow("add", update.Add, u.b.Reading, check)
 	return all
 }
 
@@ -220,47 +204,12 @@ func (u *updater) fullID(prefix, id string) string {
 	return prefix + id
 }
 
-// eachRow is eachWrittenRow with the ids in full.
-func (u *updater) eachRow(name string, list []byte, use rowUser) error {
+// eachRow reads a list with the ids in full.
+func (u *updater) eachRow(name string, list []byte, use jsongraph.RowUser) error {
 	prefixes := u.prefixes()
-	return eachWrittenRow(name, list, func(ends [2]string, weight *float64) error {
+	return jsongraph.EachRow(name, list, u.b.Reading, func(ends [2]string, weight *float64) error {
 		return use([2]string{u.fullID(prefixes[0], ends[0]), u.fullID(prefixes[1], ends[1])}, weight)
 	})
-}
-
-// eachWrittenRow reads a list of [u, v] or [u, v, weight], which is valid JSON or empty.
-func eachWrittenRow(name string, list []byte, use rowUser) error {
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(list))
-	_, _ = decoder.ReadToken() // the list's opening, if there is a list
-	for number := 1; len(list) > 0 && decoder.PeekKind() != ']'; number++ {
-		ends, weight, ok := readRow(decoder)
-		if !ok {
-			return input.Errorf(0, input.CodeInvalid, "edge %d of %s is broken: write each as [u, v] or [u, v, weight], with strings or numbers as ids", number, name)
-		}
-		if err := use(ends, weight); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func readRow(decoder *jsontext.Decoder) (ends [2]string, weight *float64, ok bool) {
-	next := func(kinds ...jsontext.Kind) (text string) {
-		token, err := decoder.ReadToken()
-		if ok = ok && err == nil && slices.Contains(kinds, token.Kind()); ok {
-			text = token.String()
-		}
-		return text
-	}
-	ok = true
-	next('[')
-	ends = [2]string{next('"', '0'), next('"', '0')}
-	if decoder.PeekKind() == '0' {
-		value, _ := strconv.ParseFloat(next('0'), 64) // out of range gives infinity, which the builder refuses
-		weight = &value
-	}
-	next(']')
-	return ends, weight, ok
 }
 
 // carrySides gives the new graph the base's way of reading and its sides. A new source is on the left, and a new target on the right.

@@ -40,13 +40,13 @@ func (t *Table) check(e Ends) error {
 		offer(fix, "source="+fix["source"]+"&target="+fix["target"]+" if those columns hold them")
 	}
 	if t.Delimited && !e.Named && d.listsNeighbors() {
-		offer(input.Fix{"input": "adjacency"}, "input=adjacency for a node and its neighbors on each row")
+		offer(input.Fix{"input": input.Adjacency}, "input=adjacency for a node and its neighbors on each row")
 	}
 	if holdsValues && t.Delimited && len(d.source.Cells) <= len(t.Names) {
-		offer(input.Fix{"input": "matrix"}, "input=matrix for an adjacency matrix")
+		offer(input.Fix{"input": input.Matrix}, "input=matrix for an adjacency matrix")
 	}
 	if holdsValues && t.Delimited && (!d.target.isFractional() || d.target.share(func(v float64) bool { return v == 0 }) > 0) {
-		offer(input.Fix{"input": "incidence"}, "input=incidence for one kind of node by another")
+		offer(input.Fix{"input": input.Incidence}, "input=incidence for one kind of node by another")
 	}
 	if holdsValues {
 		offer(input.Fix{"input": input.Vectors}, "input=vectors to cluster the rows as points")

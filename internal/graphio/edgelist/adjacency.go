@@ -81,7 +81,7 @@ func (rows rowList) keySeparator() byte {
 
 // readAdjacency reads a node and its neighbors from each row.
 func readAdjacency(w *input.Window, s *sample, b *build.Builder) error {
-	if err := refuseColumnOptions(b.Options, "adjacency"); err != nil {
+	if err := input.RefuseColumnOptions(b.Options, input.Adjacency); err != nil {
 		return err
 	}
 	rows, top := s.rows, &s.rows[0]
@@ -95,7 +95,7 @@ func readAdjacency(w *input.Window, s *sample, b *build.Builder) error {
 	if header {
 		rows, pos, line = rows[1:], top.end, s.lineAfter(top)
 	}
-	s.report(&b.Info.ReadAs, "adjacency", header)
+	s.report(&b.Info.ReadAs, input.Adjacency, header)
 	key, list := rows.keySeparator(), rows.listSeparator(0, 1)
 	if rows.endInMark(0, ":") {
 		key = ':'

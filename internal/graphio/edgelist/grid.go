@@ -53,7 +53,7 @@ func findGrid(s *sample, o input.Options) *grid {
 	}
 	top, below := &g.rows[0], g.rows[1:]
 	// A first row of numbers is a header if it has no zeros or repeats, unlike the next, unless the table is square only with it.
-	spare := s.cut || len(g.rows) != len(top.fields) || o.Input == "incidence" || !isNumber(top.at(0))
+	spare := s.cut || len(g.rows) != len(top.fields) || o.Input == input.Incidence || !isNumber(top.at(0))
 	hasZero := func(r *sampleRow) bool {
 		return len(r.fields) < len(top.fields) || slices.ContainsFunc(r.fields[1:], func(field []byte) bool { return len(bytes.Trim(field, "0.")) == 0 })
 	}
@@ -122,6 +122,11 @@ func (g *grid) namesAgree() bool {
 	return g.labelled && g.rows.distinct(0) && g.rows.all(func(r *sampleRow) bool { return names[string(r.at(0))] })
 }
 
+func (s *sample) isMatrix(o input.Options) bool {
+	couldSquare := func(r *sampleRow) bool { return isWide(r) && r.cells+titleRows >= len(s.rows) }
+	return !o.NamesEnds() && s.rows.some(couldSquare) && findGrid(s, o).isMatrix()
+}
+
 // isMatrix knows a square table by the same names above and beside it, or else by its symmetry.
 func (g *grid) isMatrix() bool {
 	const narrowest = 4 // a smaller table of numbers may be an edge list by chance
@@ -159,9 +164,9 @@ type gridReader struct {
 
 func readGrid(w *input.Window, s *sample, b *build.Builder) error {
 	r := gridReader{grid: findGrid(s, b.Options), b: b}
-	kind := "matrix"
-	if b.Options.Input == "incidence" {
-		kind = "incidence"
+	kind := input.Matrix
+	if b.Options.Input == input.Incidence {
+		kind = input.Incidence
 		b.TwoSides()
 	}
 	s.report(&b.Info.ReadAs, kind, r.header != nil)
@@ -170,7 +175,7 @@ func readGrid(w *input.Window, s *sample, b *build.Builder) error {
 	}
 	prefixes := b.Prefixes()
 	r.twoSided, r.byName = prefixes != [2]string{}, r.namesAgree()
-	if err := cmp.Or(refuseColumnOptions(b.Options, kind), r.makeColumns()); err != nil {
+	if err := cmp.Or(input.RefuseColumnOptions(b.Options, kind), r.makeColumns()); err != nil {
 		return err
 	}
 	isRow := func(row *sampleRow) bool { return r.labelled && len(row.fields) > 1 && isCell(row.at(1)) }

@@ -32,15 +32,14 @@ func readList(src *input.Source, b *build.Builder, chunkSize int) error {
 	if err != nil {
 		return err
 	}
-	couldSquare := func(r *sampleRow) bool { return isWide(r) && r.cells+titleRows >= len(s.rows) }
 	switch kind := b.Options.Input; {
 	case kind == input.Vectors:
 		return readVectors(&w, s, b)
 	case len(s.rows) == 0:
 		return input.Errorf(0, input.CodeEmpty, "the input has no edges, only comments or empty lines: send rows of two node ids, and comment=none if the ids start with # or %%")
-	case kind == "adjacency":
+	case kind == input.Adjacency:
 		return readAdjacency(&w, s, b)
-	case kind == "matrix" || kind == "incidence" || !b.Options.NamesEnds() && s.rows.some(couldSquare) && findGrid(s, b.Options).isMatrix():
+	case kind == input.Matrix || kind == input.Incidence || s.isMatrix(b.Options):
 		return readGrid(&w, s, b)
 	}
 	l, err := planLayout(s, b)

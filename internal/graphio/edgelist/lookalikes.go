@@ -58,7 +58,7 @@ func (p *planner) refuseLists() error {
 	if ends.Target >= p.width {
 		return nil
 	}
-	fixes := []input.Fix{{"input": "adjacency"}, p.table.Fix(ends.Source, ends.Target)}
+	fixes := []input.Fix{{"input": input.Adjacency}, p.table.Fix(ends.Source, ends.Target)}
 	switch line := p.rows[0].line; {
 	case p.rows.listSeparator(ends.Source, ends.Target) != 0:
 		if ends.Source != 0 || ends.Target != 1 {

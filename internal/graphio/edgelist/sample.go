@@ -130,7 +130,7 @@ func chooseDelimiter(text []byte, o input.Options) (*sample, error) {
 		}
 		if s := take(delimiter); s.namedRow() >= 0 || len(fitting) == 0 && (s.tooWide != nil || len(s.rows) == 0) {
 			return s, nil
-		} else if s.fit() >= 0.5 || o.Input == "adjacency" && s.fit() > 0 { // whose rows may be lone nodes
+		} else if s.fit() >= 0.5 || o.Input == input.Adjacency && s.fit() > 0 { // whose rows may be lone nodes
 			fitting = append(fitting, s)
 		}
 	}
@@ -151,7 +151,7 @@ func chooseDelimiter(text []byte, o input.Options) (*sample, error) {
 	}
 	if best.delimiter == ';' && best.rows.all(func(r *sampleRow) bool {
 		return bytes.Count(r.at(0), []byte(",")) >= 2 && !bytes.Contains(r.at(0), []byte(", "))
-	}) && o.Input != "adjacency" {
+	}) && o.Input != input.Adjacency {
 		return nil, input.Ambiguous(best.rows[0].line, input.OneOf("delimiter", "comma", "semicolon"), "both commas and semicolons could separate the fields: send delimiter=comma or delimiter=semicolon")
 	}
 	return best, nil

@@ -45,11 +45,3 @@ func eachRow(w *input.Window, d dialect, pos int, line int64, isRow func(*sample
 		}
 	}
 }
-
-// refuseColumnOptions is for the tables that have no columns to choose.
-func refuseColumnOptions(o input.Options, kind string) error {
-	if o.NamesEnds() || o.NamesWeight() {
-		return input.Errorf(0, input.CodeOption, "input=%s has no columns to choose: leave source, target and weight out", kind)
-	}
-	return nil
-}

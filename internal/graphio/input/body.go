@@ -12,9 +12,13 @@ import (
 	"github.com/klauspost/compress/zstd"
 )
 
-// Open starts on a body, and unpacks it if it is compressed. The caller closes the source, also after an error.
-func Open(body io.Reader, r *Reading) (*Source, error) {
+// Open starts on a body of the declared size, which may be 0, and unpacks it if it is compressed.
+// The caller closes the source, also after an error.
+func Open(body io.Reader, size int64, r *Reading) (*Source, error) {
 	s, counted := &Source{Reading: r}, &bodyReader{body: body, reading: r}
+	if err := r.checkBody(size); err != nil {
+		return s, err
+	}
 	if err := s.start(counted); err != nil {
 		return s, err
 	}
@@ -83,12 +87,11 @@ func (b *bodyReader) Read(p []byte) (int, error) {
 	if err != nil && err != io.EOF {
 		err = &Error{Code: CodeIncomplete, Detail: "the upload broke off before its end: send it again", cause: err}
 	}
-	b.err = cmp.Or(r.Canceled(), r.CheckBody(r.bodyBytes), err)
+	b.err = cmp.Or(r.Canceled(), r.checkBody(r.bodyBytes), err)
 	return n, b.err
 }
 
-// CheckBody holds a body's size to the limit.
-func (r *Reading) CheckBody(size int64) error {
+func (r *Reading) checkBody(size int64) error {
 	if size <= r.Limits.BodyBytes {
 		return nil
 	}

@@ -83,11 +83,13 @@ func Joined(fix Fix, others []Fix) []Fix {
 	return joined
 }
 
-// InRows makes an *Error name a row, for the formats that have no lines.
-func InRows(err error) error {
+// InRows makes an *Error name a row, for the formats that have no lines. Row 1 follows so many lines of names.
+func InRows(err error, headers int64) error {
 	if fault, ok := errors.AsType[*Error](err); ok && fault.Line > 0 {
-		fault.Row, fault.Line = fault.Line, 0
-		fault.Detail = "row" + strings.TrimPrefix(fault.Detail, "line")
+		_, fault.Detail, _ = strings.Cut(fault.Detail, ": ")
+		if fault.Row, fault.Line = fault.Line-headers, 0; fault.Row > 0 {
+			fault.Detail = fmt.Sprintf("row %d: %s", fault.Row, fault.Detail)
+		}
 	}
 	return err
 }

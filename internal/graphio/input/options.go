@@ -40,7 +40,14 @@ const (
 	RepeatsCount = "count"
 	NegativeDrop = "drop"
 	NoID         = "none"
-	Vectors      = "vectors"
+)
+
+// The values of the option input that say what a table holds, in whichever format it comes.
+const (
+	Vectors   = "vectors"
+	Adjacency = "adjacency"
+	Matrix    = "matrix"
+	Incidence = "incidence"
 )
 
 // OptionNames lists what Options.Set takes.
@@ -52,7 +59,7 @@ var OptionNames = []string{
 // Formats lists the values of the option input.
 var Formats = []string{
 	"csv", "edgelist", "tsv", "json", "parquet", "matrix-market", "pajek", "graphml", "gexf", "node-link", "ndjson",
-	"gml", "metis", "sif", "dot", "adjacency", "matrix", "incidence", "excel", "npz", Vectors,
+	"gml", "metis", "sif", "dot", Adjacency, Matrix, Incidence, "excel", "npz", Vectors,
 }
 
 var delimiterNames = map[string]string{"comma": ",", "tab": "\t", `\t`: "\t", "semicolon": ";", "space": " ", "pipe": "|"}
@@ -139,6 +146,19 @@ func (o Options) NamesWeight() bool { return o.Weight != "" && o.Weight != NoWei
 
 // NamesEnds reports whether the options name a column of ids.
 func (o Options) NamesEnds() bool { return o.Source != "" || o.Target != "" }
+
+// NamesContent reports whether the option input says what a table holds, and not its format.
+func (o Options) NamesContent() bool {
+	return slices.Contains([]string{Vectors, Adjacency, Matrix, Incidence}, o.Input)
+}
+
+// RefuseColumnOptions is for the tables that have no columns to choose.
+func RefuseColumnOptions(o Options, kind string) error {
+	if o.NamesEnds() || o.NamesWeight() {
+		return Errorf(0, CodeOption, "input=%s has no columns to choose: leave source, target and weight out", kind)
+	}
+	return nil
+}
 
 // On reports whether a switch is given as true.
 func On(option *bool) bool { return option != nil && *option }

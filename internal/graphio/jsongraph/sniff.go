@@ -65,6 +65,7 @@ type outline struct {
 	parts               bool // it has lists of nodes or edges
 	wrapped             bool // it has the "data" of Cytoscape.js
 	flat                bool // it holds no list, and no object that a graph file has
+	nested              bool // each member is a list or an object, and no graph file has it
 	closed, followed    bool // it ends within the head, and more comes after it
 }
 
@@ -90,7 +91,7 @@ func headOutline(s *scanner) (o outline) {
 		o.closed = true
 		return o
 	}
-	o.flat = true
+	o.flat, o.nested = true, !o.inArray
 	err := s.members(func(key []byte, k kind, _ []byte) error {
 		name, holds := string(key), k == isObject || k == isArray
 		if o.names = append(o.names, name); len(o.names) > mostFields {
@@ -99,6 +100,7 @@ func headOutline(s *scanner) (o outline) {
 		isPart := nodeLinkPartOf(key) != nodeLinkOther
 		o.request = o.request || name == "graph" && k == isString
 		o.parts, o.wrapped = o.parts || holds && isPart, o.wrapped || name == "data" && k == isObject
+		o.nested = o.nested && holds && !isPart
 		depth, first := s.depth(), atEnd
 		if (name == "edges" || name == "vectors") && k == isArray {
 			first, _, _ = s.next()
@@ -135,6 +137,15 @@ func IsRequest(src *input.Source, options input.Options) bool {
 	}
 	// One flat object is a request that lacks its graph, unless it is a single edge of NDJSON.
 	return o.request || o.flat && !o.followed && src.Whole && !columns.HasPair(o.names) && options.Source == ""
+}
+
+// MayBeAdjacency looks for an object of lists or objects, whose names could be those of nodes.
+func MayBeAdjacency(src *input.Source) bool {
+	if !LooksLikeJSON(src.Head) {
+		return false
+	}
+	o := outlineOf(src)
+	return o.nested && len(o.names) > 1 && !o.request && !o.followed && !columns.HasSurePair(o.names)
 }
 
 // IsNodeLink looks for an object with lists of nodes or edges, or for the elements of Cytoscape.js.

@@ -16,16 +16,12 @@ type layout struct{ source, target, weight int }
 // chooseColumns puts a pandas index of several columns first, where CSV of the same frame has it.
 // Numbers in the options still count the columns as the file stores them.
 func chooseColumns(file *columnar.File, b *build.Builder) (l layout, err error) {
-	order := make([]int, len(file.Columns))
-	for i := range order {
-		order[i] = i
-	}
+	order := storedOrder(file)
 	if o := b.Options; len(file.Index) > 1 && !o.NamesEnds() && !input.IsFloat([]byte(o.Weight)) {
-		place := func(column int) uint { return uint(slices.Index(file.Index, file.Columns[column].Name)) }
-		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(place(a), place(b)) })
+		order = indexFirst(file)
 	}
 	var unread error
-	table := columns.Table{Cells: func(at int) [][]byte {
+	table := columns.Table{Delimited: true, Cells: func(at int) [][]byte {
 		cells, err := firstCells(file, order[at])
 		unread = cmp.Or(unread, err)
 		return cells

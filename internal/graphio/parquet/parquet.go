@@ -32,21 +32,32 @@ func Read(src *input.Source, b *build.Builder) error {
 	file, err := columnar.Open(data, columnar.Budget{Reserve: reserve, Unpack: b.Unpack})
 	switch {
 	case err != nil:
+	case mayListNeighbors(file, b):
+		err = input.Ambiguous(0, input.OneOf("input", input.Adjacency, input.Vectors),
+			"the column %s may list each row's neighbors: send input=adjacency, or input=vectors if it holds coordinates", input.Excerpt(file.Columns[neighborLists(file)].Name))
+	case b.Options.Input == input.Adjacency && neighborLists(file) >= 0:
+		err = readAdjacency(file, b)
 	case holdsVectors(file, b):
 		err = readVectors(file, b)
+	case b.Options.NamesContent() || maySquare(file, b):
+		err = readTable(file, b)
 	default:
-		err = readRows(file, b)
-	}
-	if errors.Is(err, columnar.ErrUnreadable) {
-		return input.Errorf(0, input.CodeInvalid, "%.300v: write it again, and send it with curl --data-binary", err)
+		err = readEdges(file, b)
 	}
 	if err == nil {
 		b.Release(held)
 	}
-	return input.InRows(err)
+	return explain(err)
 }
 
-func readRows(file *columnar.File, b *build.Builder) error {
+func explain(err error) error {
+	if errors.Is(err, columnar.ErrUnreadable) {
+		return input.Errorf(0, input.CodeInvalid, "%.300v: write it again, and send it with curl --data-binary", err)
+	}
+	return input.InRows(err, 0)
+}
+
+func readEdges(file *columnar.File, b *build.Builder) error {
 	l, err := chooseColumns(file, b)
 	if err != nil {
 		return err

@@ -19,11 +19,7 @@ func holdsVectors(file *columnar.File, b *build.Builder) bool {
 	if b.Options.Input == input.Vectors || vectors.Found(b) {
 		return true
 	}
-	var names []string
-	for _, column := range file.Columns {
-		names = append(names, column.Name)
-	}
-	return b.Rows() == 0 && !b.Options.NamesEnds() && !columns.HasPair(names) && len(numberLists(file)) > 0
+	return b.Rows() == 0 && !b.Options.NamesContent() && !b.Options.NamesEnds() && !columns.HasPair(file.Names()) && len(numberLists(file)) > 0
 }
 
 // numberLists returns the columns that hold lists of floats, or else of any numbers.

@@ -82,7 +82,7 @@ func badElement(header numpy.Header, position int) error {
 		row, column = position%header.Shape[0], position/header.Shape[0]
 	}
 	return input.InRows(input.Errorf(int64(row)+1, input.CodeInvalid,
-		"the value at [%d, %d] is NaN, infinite or beyond 3.4e38: correct it, or remove the row", row, column))
+		"the value at [%d, %d] is NaN, infinite or beyond 3.4e38: correct it, or remove the row", row, column), 0)
 }
 
 // checkShape shows before the values are sent that they would not fit.

@@ -25,21 +25,18 @@ func Is(archive *zip.Reader) bool {
 
 // Read reads the workbook in data, whose table of contents is the archive.
 func Read(data []byte, archive *zip.Reader, b *build.Builder) error {
-	text, err := sheetAsCSV(data, archive, b)
-	if err != nil {
-		return err
+	var table edgelist.Cells
+	err := copySheet(&table, data, archive, b)
+	if err == nil {
+		err = table.Read(b)
 	}
-	// Cells are fields already, and a sheet has no comment lines.
-	b.Options.Delimiter, b.Options.Comment = ",", cmp.Or(b.Options.Comment, input.NoComment)
-	err = edgelist.Read(input.FromText(text, b.Reading), b)
-	as := &b.Info.ReadAs
-	if as.Delimiter = ""; as.Input == "csv" {
+	if as := &b.Info.ReadAs; as.Input == "csv" {
 		as.Input = "excel"
 	}
-	return input.InRows(err)
+	return input.InRows(err, 0)
 }
 
-func sheetAsCSV(data []byte, archive *zip.Reader, b *build.Builder) (text []byte, err error) {
+func copySheet(table *edgelist.Cells, data []byte, archive *zip.Reader, b *build.Builder) (err error) {
 	// excelize unpacks every file, and makes a tree of each but the sheets. archive/zip holds them to their declared sizes.
 	const sheetCost, treeCost = 3, 24
 	total := int64(0)
@@ -49,10 +46,10 @@ func sheetAsCSV(data []byte, archive *zip.Reader, b *build.Builder) (text []byte
 			cost = sheetCost
 		}
 		if err := b.Unpack(size); err != nil {
-			return nil, err
+			return err
 		}
 		if err := b.Reserve(cost * size); err != nil {
-			return nil, err
+			return err
 		}
 		total += size
 	}
@@ -64,25 +61,25 @@ func sheetAsCSV(data []byte, archive *zip.Reader, b *build.Builder) (text []byte
 	// With equal limits nothing goes to a temporary file.
 	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: total + 1, UnzipXMLSizeLimit: total + 1})
 	if err != nil {
-		return nil, damaged(err)
+		return damaged(err)
 	}
 	defer book.Close()
 	sheet, err := chooseSheet(book, b.Options.Sheet)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	b.Info.ReadAs.Sheet = sheet
 	b.Line = 0
 	form := formOf(book, sheet)
 	for cells, err := range rows(book, sheet, asStored) {
 		if b.Line++; err != nil {
-			return nil, err
+			return err
 		}
-		if text, err = appendRow(text, form.tidy(cells, b.Reading), b.Reading); err != nil {
-			return nil, input.InRows(err)
+		if err := table.AddRow(form.tidy(cells, b.Reading), b.Reading); err != nil {
+			return err
 		}
 	}
-	return text, nil
+	return nil
 }
 
 func damaged(err error) error {
@@ -111,27 +108,6 @@ func rows(book *excelize.File, sheet string, options excelize.Options) iter.Seq2
 			yield(nil, damaged(err))
 		}
 	}
-}
-
-// oneLine keeps the number of each line that of its row.
-var oneLine = strings.NewReplacer(`"`, `""`, "\r\n", " ", "\n", " ")
-
-func appendRow(text []byte, cells []string, r *input.Reading) (_ []byte, err error) {
-	for _, cell := range cells {
-		// Spaces around a cell are dropped, as they are around a field.
-		if cell = strings.TrimSpace(cell); strings.ContainsAny(cell, "\",\n") {
-			cell = `"` + oneLine.Replace(cell) + `"`
-		}
-		// One shared string can fill any number of cells.
-		if err := r.Unpack(int64(len(cell) + 1)); err != nil {
-			return nil, err
-		}
-		if text, err = input.RoomFor(text, len(cell)+1, &r.Memory); err != nil {
-			return nil, err
-		}
-		text = append(append(text, cell...), ',')
-	}
-	return input.Append(bytes.TrimSuffix(text, []byte(",")), &r.Memory, '\n')
 }
 
 // chooseSheet takes the sheet that the option names, or else the one called Edges, as in NodeXL,

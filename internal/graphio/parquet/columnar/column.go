@@ -15,7 +15,7 @@ import (
 // A Kind is what a column's values mean.
 type Kind int
 
-// The kinds. Columns of the kinds Other (lists, booleans and so on) and Time cannot be read.
+// The kinds. Columns of the kinds Other (lists, intervals and so on) and Time cannot be read. Booleans are Unsigned.
 const (
 	Other Kind = iota
 	Time
@@ -35,6 +35,7 @@ type Column struct {
 	Element Kind
 
 	integer bool   // stored as INT32 or INT64
+	boolean bool   // stored as one bit
 	width   int    // bytes in a value; 0 if that varies
 	scale   int    // of a Decimal
 	present uint64 // the definition level of a value that is not null
@@ -98,6 +99,9 @@ const maxDecimalBytes = 32
 
 func (c *Column) describe(element *format.SchemaElement) {
 	switch element.Type.V {
+	case format.Boolean:
+		c.Kind, c.width, c.boolean = Unsigned, 4, true
+		return
 	case format.Int32:
 		c.Kind, c.width, c.integer = Signed, 4, true
 	case format.Int64:

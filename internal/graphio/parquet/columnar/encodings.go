@@ -12,6 +12,13 @@ type decoder func() ([]byte, bool)
 
 func (c *Column) decoder(encoding format.Encoding, data []byte) (decoder, error) {
 	switch {
+	case c.boolean && encoding == format.Plain:
+		bits := packedBits{data: data, width: 1}
+		return widened(bits.next), nil
+	case c.boolean && encoding == format.RLE:
+		data, _ = takeSized(&data)
+		bits := runs{data: data, bits: packedBits{width: 1}}
+		return widened(bits.next), nil
 	case encoding == format.Plain:
 		return plain(data, c.width), nil
 	case encoding == format.ByteStreamSplit && c.width > 0 && c.width <= maxDecimalBytes:
@@ -69,6 +76,16 @@ func plain(data []byte, width int) decoder {
 		return func() ([]byte, bool) { return takeSized(&data) }
 	}
 	return func() ([]byte, bool) { return take(&data, int64(width)) }
+}
+
+// widened gives bits the plain form of an INT32.
+func widened(next func() (uint64, bool)) decoder {
+	value := make([]byte, 4)
+	return func() ([]byte, bool) {
+		bit, ok := next()
+		value[0] = byte(bit)
+		return value, ok
+	}
 }
 
 // byteStreams reads every value's first byte, then every value's second, and so on.

@@ -2,8 +2,9 @@
 //
 // parquet-go supplies the metadata's types and their Thrift decoder, but not the page reader. Its decoders
 // allocate whatever a run declares (8 GiB for seven bytes), and retry a damaged LZ4 block with ever larger buffers.
-// They take no limit, and running out of memory cannot be recovered from. Here values are decoded one at a time,
-// and memory is asked for first.
+// arrow-go's do the same for a block of deltas, past its allocator (1 GiB for a file of 309 bytes).
+// Neither takes a limit on that, and running out of memory cannot be recovered from. Here values are decoded
+// one at a time, and memory is asked for first.
 package columnar
 
 import (
@@ -12,6 +13,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/parquet-go/parquet-go/format"
 )
@@ -94,7 +96,8 @@ func Open(data []byte, budget Budget) (*File, error) {
 		}
 		// An index that is only a range is an object here, and has no column.
 		if note.Key == "pandas" && json.Unmarshal([]byte(note.Value), &pandas) == nil && len(pandas.Index) <= maxIndexColumns {
-			file.Index = pandas.Index
+			names := file.Names()
+			file.Index = slices.DeleteFunc(pandas.Index, func(name string) bool { return !slices.Contains(names, name) })
 		}
 	}
 	for _, group := range meta.Groups {
@@ -109,4 +112,13 @@ func Open(data []byte, budget Budget) (*File, error) {
 		file.Rows += group.Rows
 	}
 	return file, nil
+}
+
+// Names returns those of the columns.
+func (f *File) Names() []string {
+	names := make([]string, len(f.Columns))
+	for i, column := range f.Columns {
+		names[i] = column.Name
+	}
+	return names
 }

@@ -1,0 +1,85 @@
+package jsongraph
+
+import (
+	"cmp"
+
+	"github.com/eigencut/eigencut/internal/graphio/build"
+	"github.com/eigencut/eigencut/internal/graphio/input"
+)
+
+// An adjacencyReader reads an object with a member for each node, as NetworkX's to_dict_of_lists and to_dict_of_dicts give.
+type adjacencyReader struct {
+	*scanner
+	b *build.Builder
+}
+
+// ReadAdjacency reads {"a": ["b", "c"]}, {"a": {"b": 2}} and {"a": {"b": {"weight": 2}}}.
+// Edges count as the cells of a matrix do, so one that both its nodes list keeps its weight.
+func ReadAdjacency(src *input.Source, b *build.Builder) error {
+	b.Info.ReadAs.Input = input.Adjacency
+	r := adjacencyReader{newScanner(input.NewWindow(src)), b}
+	k, _, err := r.next()
+	if err = cmp.Or(err, input.RefuseColumnOptions(b.Options, input.Adjacency)); err != nil {
+		return err
+	}
+	if k != isObject {
+		return r.misshapen()
+	}
+	if err := r.members(r.node); err != nil {
+		return err
+	}
+	if k, _, err = r.next(); err != nil || k != atEnd {
+		return cmp.Or(err, input.SecondGraph(r.line))
+	}
+	return nil
+}
+
+func (r *adjacencyReader) misshapen() error {
+	return input.Errorf(r.line, input.CodeInvalid, `this is no adjacency list: write {"a": ["b", "c"], "b": ["a"]}, or leave input out`)
+}
+
+func (r *adjacencyReader) node(id []byte, k kind, _ []byte) error {
+	r.b.Line = r.line
+	u, err := r.b.Lone(build.Source, id)
+	switch {
+	case err != nil || k == isNull:
+		return err
+	case k == isObject:
+		return r.members(func(neighbor []byte, k kind, text []byte) error {
+			if k == isNull { // as pandas writes an empty cell
+				return nil
+			}
+			r.b.Line = r.line
+			weight, found, err := r.weight(k, text)
+			if err != nil {
+				return err
+			}
+			if !found {
+				weight = 1
+			}
+			return r.add(u, neighbor, weight)
+		})
+	case k != isArray:
+		return r.misshapen()
+	}
+	for {
+		k, neighbor, err := r.next()
+		switch r.b.Line = r.line; {
+		case err != nil || k == isClose:
+			return err
+		case k != isString && k != isNumber:
+			return r.misshapen()
+		}
+		if err := r.add(u, neighbor, 1); err != nil {
+			return err
+		}
+	}
+}
+
+func (r *adjacencyReader) add(u int32, neighbor []byte, weight float64) error {
+	v, err := r.b.Reference(build.Target, neighbor)
+	if err != nil {
+		return err
+	}
+	return r.b.Cell(u, v, weight)
+}
