@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"io"
 	"math"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -72,11 +71,14 @@ func (f *fileReader) readArchive(src *input.Source) error {
 
 var (
 	// What systems and publishers put beside the data.
-	hiddenFile = regexp.MustCompile(`(?i)/$|(^|/)(([._]|readme)[^/]*|(licen[cs]e|copying|citation|thumbs)(\.[^/]*)?)(/|$)|\.(md|html?|pdf|png|jpe?g|docx?)$`)
+	hiddenFile = regexp.MustCompile(`(?i)/$|(^|/)(([._]|readme)[^/]*|(licen[cs]e|copying|citation|thumbs|datapackage)(\.[^/]*)?)(/|$)|\.(md|html?|pdf|png|jpe?g|docx?)$`)
+	// What Spark, Dask, Arrow and DuckDB call the files of a data set.
+	partName = regexp.MustCompile(`(^|/)(part[^/]*|data_\d+)\.parquet$`)
 	// What names a graph among several files, the surest first.
 	graphNames = []*regexp.Regexp{
 		regexp.MustCompile(`(?i)\.(gml|graphml|gexf|net|paj|mtx|edges|edgelist|graph|sif|dot|gv|npz|parquet)$|(^|/)out\.`),
-		regexp.MustCompile(`(?i)(edge|link)[^/]*$`),
+		regexp.MustCompile(`(?i)(^|[^a-z])(edge|link|relation(ship)?)(s|list)?[^a-z][^/]*$`),
+		regexp.MustCompile(`[a-z](Edge|Link)[^/]*$`),
 	}
 )
 
@@ -92,9 +94,7 @@ func graphFiles(archive *zip.Reader, r *input.Reading) ([]*zip.File, error) {
 			files, names = append(files, file), append(names, file.Name)
 		}
 	}
-	isOther := func(name string) bool {
-		return !strings.HasPrefix(path.Base(name), "part") || path.Ext(name) != ".parquet"
-	}
+	isOther := func(name string) bool { return !partName.MatchString(name) }
 	if len(files) == 1 || len(files) > 1 && !slices.ContainsFunc(names, isOther) {
 		return files, nil
 	}

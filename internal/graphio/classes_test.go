@@ -1,11 +1,14 @@
 package graphio
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/parquet-go/parquet-go"
 
 	"github.com/eigencut/eigencut/internal/dataset"
 	"github.com/eigencut/eigencut/internal/graphio/input"
@@ -45,6 +48,18 @@ func TestReadClasses(t *testing.T) {
 	} {
 		_, err := ReadClasses(t.Context(), strings.NewReader(c.text), names, Config{})
 		checkRefusal(t, err, input.CodeInvalid, c.line, c.mention)
+	}
+}
+
+func TestClassesInParquet(t *testing.T) {
+	type row struct{ Node, Community string }
+	var file bytes.Buffer
+	if err := parquet.Write(&file, []row{{"a", "x"}, {"1", "y"}}); err != nil {
+		t.Fatal(err)
+	}
+	got, err := ReadClasses(t.Context(), &file, classedNames(t), Config{})
+	if want := []int32{1, 0, -1, -1}; err != nil || !slices.Equal(got.Labels, want) {
+		t.Errorf("classes = %v, %v; want %v", got, err, want)
 	}
 }
 

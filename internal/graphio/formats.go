@@ -61,8 +61,8 @@ var formats = []format{
 	{name: "gexf", choice: weightOnly, sniff: xmlgraph.HasRoot("gexf"), read: withSheet(xmlgraph.ReadGEXF)},
 	{name: "node-link", choice: anyColumns, sniff: jsongraph.IsNodeLink, read: jsongraph.ReadNodeLink},
 	{name: "ndjson", choice: anyColumns, sniff: jsongraph.IsNDJSON, read: jsongraph.ReadNDJSON},
-	{name: "gml", choice: weightOnly, sniff: textgraph.IsGML, read: withSheet(textgraph.ReadGML)},
 	{name: "dot", choice: weightOnly, sniff: textgraph.IsDOT, read: withSheet(textgraph.ReadDOT)},
+	{name: "gml", choice: weightOnly, sniff: textgraph.IsGML, read: withSheet(textgraph.ReadGML)}, // DOT has "graph [" too
 	{name: "metis", guessed: true, sniff: textgraph.IsMETIS, read: withSink(textgraph.ReadMETIS)},
 	{name: "sif", guessed: true, sniff: textgraph.IsSIF, read: withSink(textgraph.ReadSIF)},
 }

@@ -85,6 +85,7 @@ var formatCases = map[string][]formatCase{
 		{"Latin-1 named", "charset=latin1", "*Vertices 2\n1 \"\xe9\"\n*Edges\n1 2\n", "1-2 1=é"},
 	},
 	"gml": {
+		{"edges between nodes without ids", "", `graph [ node [ label "a" ] node [ label "b" ] edge [ source 0 target 1 ] ]`, "!no node has"},
 		{"a path on one line", "", `graph [ node [ id 1 label "C:\" ] node [ label "D:\" id 2 ] node [ id 3 name "E:\" label "F" ] edge [ source 1 target 2 ] ]`, `1-2 1=C:\ 2=D:\ 3=F`},
 		{"nodes without ids", "", `graph [ node [ label "a" ] node [ label "b" ] node [ ] edge [ source "a" target "b" ] ]`, "a-b node 3"},
 		{"drawings and comments", "", "# note\nCreator \"y\"\nVersion 2.2\ngraph[node[id 0 label \"A &#233;\" graphics[id 9 label \"x\"]]node[id 1]\n" +
@@ -126,6 +127,8 @@ var formatCases = map[string][]formatCase{
 		{"no ends to choose", "source=a", formatGraphML("", ""), "!leave source and target out"},
 	},
 	"gexf": {
+		{"a dynamic weight with a number as its id", "", `<gexf><graph><attributes class="edge" mode="dynamic"><attribute id="0" title="Weight"/></attributes>
+			<edges><edge source="a" target="b" weight="1"><attvalues><attvalue for="0" value="5"/><attvalue for="0" value="2"/></attvalues></edge></edges></graph></gexf>`, "a-b:7"},
 		{"dynamic weights beat the static one", "", formatGEXF(`<attribute id="weight" title="Weight"/>`, ` weight="2"><attvalues><attvalue for="weight" value="9"/></attvalues>`), "a-b:9"},
 		{"a column called Weight", "", formatGEXF(`<attribute id="0" title="Weight"/>`, ` weight="2"><attvalues><attvalue for="0" value="9"/></attvalues>`), "a-b:2"},
 		{"a count is no weight", "", formatGEXF(`<attribute id="0" title="count"/>`, `><attvalues><attvalue for="0" value="9"/></attvalues>`), "a-b"},
@@ -135,6 +138,7 @@ var formatCases = map[string][]formatCase{
 		{"negative", "", formatGEXF("", ` weight="-1">`), "!negative"},
 	},
 	"dot": {
+		{"attributes of the graph first", "", "digraph G{\ngraph [rankdir=LR]\na -> b }", "a-b"},
 		{"chains and subgraphs", "", "// note\ngraph G { rankdir=LR; a -- \"b\" -- {c d}; subgraph cluster_1 { e; a:n -- c } }", "a-b a-c b-c b-d e"},
 		{"weights and their defaults", "", `digraph { a -> b [weight="2", color=red]; { edge [weight=3]; b -> c } c -> d }`, "a-b:2 b-c:3 c-d:1"},
 		{"labels", "", `graph { node [label="\N"]; 1 [label="A \"x\""]; 2 [label=<<b>B</b>>]; 1 -- 2 }`, `1-2 1=A "x"`},
@@ -144,6 +148,16 @@ var formatCases = map[string][]formatCase{
 		{"deep", "", "graph " + strings.Repeat("{", 70) + strings.Repeat("}", 70), "!limit of 64 levels"},
 	},
 	"adjacency": {
+		{"JSON lists", "input=adjacency", `{"a": ["b", 7], "b": ["a"], "c": []}`, "7-a a-b c"},
+		{"JSON weights, listed at both ends", "input=adjacency", `{"a": {"b": {"weight": 2}, "c": {}}, "b": {"a": 2, "c": 0}, "c": {"a": 1, "b": null}}`, "a-b:2 a-c:1"},
+		{"JSON without the option", "", `{"a": ["b"], "b": ["a"]}`, "!input=adjacency"},
+		{"JSON pairs", "input=adjacency", `{"edges": [[1, 2]]}`, "!no adjacency list"},
+		{"an index before the nodes", "input=adjacency", ",node,neighbors\n0,a,\"['b', 'c']\"\n1,b,['c']\n2,c,[]\n", "a-b a-c b-c"},
+		{"lists in a later column", "input=adjacency", "id,name,friends\n1,Ann,2;3\n2,Bo,1;3\n3,Cy,1;2;4\n4,Di,3\n", "1-2 1-3 2-3 3-4"},
+		{"arrays from NumPy", "input=adjacency", "node,next\na,['b' 'c']\nb,['c']\n", "a-b a-c b-c"},
+		{"a column for each neighbor", "input=adjacency", ",0,1\na,b,c\nb,c,\n", "a-b a-c b-c"},
+		{"numbers after a tab", "input=adjacency", "paper\tcites\n0\t1, 2\n1\t2, 3\n2\t3\n3\t0, 1, 4\n", "0-1 0-2 0-3 1-2 1-3 2-3 3-4"},
+		{"several lines for a node", "", "a 2\nb {}\nc {}\nb 0\nc 0\n", "!multiline"},
 		{"NetworkX", "input=adjacency", "#prog.py\n# GMT\n# \n1 2 3\n2 3\n3\n4\n", "1-2 1-3 2-3 4"},
 		{"lists in a field", "input=adjacency", "a\tb,c\nb\ta, c\nc\ta,b\nd\n", "a-b a-c b-c d"},
 		{"Python's lists", "input=adjacency", "node,neighbors\na,\"['b', 'c']\"\nb,['c']\nc,[]\n", "a-b a-c b-c"},
@@ -154,6 +168,12 @@ var formatCases = map[string][]formatCase{
 		{"no columns to choose", "input=adjacency&source=2", "a b\n", "!leave source"},
 	},
 	"matrix": {
+		{"a triangle from R", "", ",a,b,c,d\na,NA,NA,NA,NA\nb,1,NA,NA,NA\nc,-,2,NA,NA\nd,0,0,1,NA\n", "a-b:1 b-c:2 c-d:1"},
+		{"made-up names above it", "", ",V1,V2,V3,V4\n1,0,1,0,0\n2,1,0,1,0\n3,0,1,0,1\n4,0,0,1,0\n", "1-2 2-3 3-4"},
+		{"numbers in another order", "", ",3,0,2,1\n0,0,0,0,1\n1,0,1,1,0\n2,1,0,0,1\n3,0,0,1,0\n", "0-1 1-2 2-3"},
+		{"an index before the names", "", ",name,a,b,c\n0,a,0,1,0\n1,b,1,0,1\n2,c,0,1,0\n", "a-b b-c"},
+		{"totals", "", ",a,b,c,Total\na,0,1,0,1\nb,1,0,2,3\nc,0,2,0,2\nTotal,1,3,2,6\n", "!remove the totals"},
+		{"a node called All", "", ",a,b,c,All\na,0,1,0,0\nb,1,0,0,0\nc,0,0,0,1\nAll,0,0,1,0\n", "All-c a-b"},
 		{"pandas", "", ",a,b,c\na,0,2,0\nb,2,0,0.5\nc,0,0.5,0\n", "a-b:2 b-c:0.5"},
 		{"a named corner, gaps and another order", "", "id;a;b;c\nc;;1;\na;;1;\nb;1;;1\n", "a-b b-c"},
 		{"R without a corner", "", "\"a\" \"b\" \"c\"\n\"a\" 0 1 0\n\"b\" 1 0 1\n\"c\" 0 1 0\n", "a-b b-c"},
@@ -162,7 +182,7 @@ var formatCases = map[string][]formatCase{
 		{"names above only", "", "a,b,c,d\n0,1,0,0\n1,0,1,0\n0,1,0,1\n0,0,1,0\n", "a-b b-c c-d"},
 		{"directions add up", "input=matrix", "0 2\n3 0\n", "0-1:5"},
 		{"correlations", "negative=drop", ",a,b,c\na,1,.5,-.2\nb,.5,1,0\nc,-.2,0,1\n", "a-b:0.5 c"},
-		{"a word in a cell", "", ",a,b,c,d\na,0,1,0,0\nb,n/a,0,1,0\nc,0,1,0,1\nd,0,0,1,0\n", `!line 3: the weight "n/a"`},
+		{"a word in a cell", "", ",a,b,c,d\na,0,1,0,0\nb,kin,0,1,0\nc,0,1,0,1\nd,0,0,1,0\n", `!line 3: the weight "kin"`},
 		{"NA on the diagonal", "", ",a,b,c,d\na,NA,1,0,0\nb,1,NA,1,0\nc,0,1,NA,1\nd,0,0,1,NA\n", "a-b b-c c-d"},
 		{"numbers beside it only", "", "1,0,1,0,0\n2,1,0,1,0\n3,0,1,0,1\n4,0,0,1,0\n", "1-2 2-3 3-4"},
 		{"not square", "input=matrix", "0 1 0\n1 0 1\n", "!input=incidence"},

@@ -48,6 +48,19 @@ func TestParquetColumns(t *testing.T) {
 	type sparse struct {
 		Source, Target *string `parquet:",dict"`
 	}
+	type cells struct {
+		Name    string
+		A, B, C float64
+	}
+	type ticks struct {
+		Name string
+		X, Y bool
+	}
+	type lists struct {
+		Node      int64
+		Neighbors []int64 `parquet:",list"`
+	}
+	adjacent := formatParquet(t, lists{1, []int64{2, 3}}, lists{4, nil}, lists{2, []int64{3}})
 	var late []sparse
 	for i := range 900 {
 		late = append(late, sparse{new("a"), new("bc"[i%2:])})
@@ -67,6 +80,11 @@ func TestParquetColumns(t *testing.T) {
 		{"measurements", "", formatParquet(t, point{1, 2}, point{1.5, 3}), "input=vectors"},
 		{"incidence", "", formatParquet(t, member{"x", 1, 0}, member{"y", 1, 1}, member{"z", 0, 1}), "not like node ids"},
 		{"a category between the ids", "", formatParquet(t, staff{"a", "x", "b"}, staff{"b", "x", "c"}), "source=Employee&target=Manager"},
+		{"a matrix", "", formatParquet(t, cells{"A", 0, 2, 0}, cells{"B", 2, 0, 0.5}, cells{"C", 0, 0.5, 0}), "A-B:2 B-C:0.5"},
+		{"a bad cell", "", formatParquet(t, cells{"A", 0, 2, 0}, cells{"B", 2, 0, -1}, cells{"C", 0, -1, 0}), "row 2: the weight"},
+		{"truth values", "input=incidence", formatParquet(t, ticks{"a", true, false}, ticks{"b", true, true}), "left:a-right:X left:b-right:X left:b-right:Y"},
+		{"lists of neighbors", "input=adjacency", adjacent, "1-2 1-3 2-3 4"},
+		{"lists without the option", "", adjacent, "send input=adjacency"},
 		{"no rows", "", formatParquet[optional](t), "no edges"},
 		{"more rows than its size allows", "", formatParquet(t, make([]repeated, 30_000)...), "limit of 100000 bytes"},
 	} {

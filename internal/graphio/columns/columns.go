@@ -16,10 +16,10 @@ import (
 type Table struct {
 	Names []string
 	// Cells returns a column's first cells, as many for each. It is called at most once for a column.
-	Cells     func(column int) [][]byte
-	Unnamed   bool  // the file gives no names, so they are numbers from 1
-	Delimited bool  // it can also be read as a matrix, a table of incidence or an adjacency list
-	Line      int64 // for refusals; it may be 0
+	Cells   func(column int) [][]byte
+	Unnamed bool  // the file gives no names, so they are numbers from 1
+	Tabular bool  // it can also be read as a matrix, a table of incidence or an adjacency list
+	Line    int64 // for refusals; it may be 0
 
 	sampled map[int]*Column
 }

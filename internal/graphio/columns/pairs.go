@@ -33,7 +33,7 @@ type pair struct {
 	rank           int
 	fit            int  // within a family: the bare words beat "id" beside them, which beats any other word
 	sure           bool // ids would hardly look like these names
-	series         bool // a third follows, as in x1, x2, x3
+	series         bool // there is a third, as in x0, x1, x2 or a, b, c
 }
 
 // findPairs lists the pairs among the plain names, the best first.
@@ -62,10 +62,10 @@ func findPairs(plain []string) (pairs []pair) {
 		}
 		// protein1 and protein2, node_a and node_b, user1_id and user2_id, pandas' level_0 and level_1.
 		short := strings.TrimSuffix(name, "id")
-		for _, marks := range [][2]string{{"1", "2"}, {"a", "b"}, {"level0", "level1"}, {"u", "v"}, {"i", "j"}} {
+		for _, marks := range [][]string{{"1", "2", "0", "3"}, {"a", "b", "c"}, {"level0", "level1"}, {"u", "v"}, {"i", "j"}} {
 			if stem, ok := strings.CutSuffix(short, marks[0]); ok && isStem(stem, marks[0]) {
 				p := markedPair(stem)
-				_, p.series = place[stem+"3"]
+				p.series = slices.ContainsFunc(marks[2:], func(third string) bool { _, found := place[stem+third]; return found })
 				partner(stem+marks[1]+name[len(short):], p)
 			}
 		}

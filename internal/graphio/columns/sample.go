@@ -30,10 +30,20 @@ type Column struct {
 	counts  map[string]int // nil until it is needed
 }
 
-var timeText = regexp.MustCompile(`^(\d{1,2}:\d\d(:\d\d(\.\d+)?)?( ?[AaPp][Mm])?$|\d{4}[-/]\d\d?[-/]\d|\d\d?[./-]\d\d?[./-]\d{4}|\d\d?/\d\d?/\d\d)`)
+var (
+	timeText = regexp.MustCompile(`^(\d{1,2}[:h]\d\d(:\d\d(\.\d+)?)?( ?[AaPp][Mm])?$|\d{4}[-/]\d\d?[-/]\d|\d{8}T\d|(19|20)\d\d-[01]\d$|` +
+		`\d\d?[./-]\d\d?[./-]\d{4}|\d\d?/\d\d?/\d\d)`)
+	monthText = regexp.MustCompile(`(?i)^([a-z]+,? )?(\d\d?[ -])?(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|` +
+		`sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?)[ -]\d\d?(\d\d|,? \d{4})?( \d|$)`)
+)
 
 // IsTime reports whether a value is written as a date or a time of day.
-func IsTime(value []byte) bool { return len(value) > 3 && value[0] <= '9' && timeText.Match(value) }
+func IsTime(value []byte) bool {
+	if len(value) < 4 || !bytes.ContainsAny(value, ":-/. hT") {
+		return false
+	}
+	return value[0] <= '9' && timeText.Match(value) || value[len(value)-1] <= '9' && monthText.Match(value)
+}
 
 func newColumn(cells [][]byte) *Column {
 	c := &Column{Cells: cells, numbers: make([]float64, 0, len(cells))}
@@ -76,16 +86,20 @@ func (c *Column) hasGaps() bool { return c.values()[""] > 0 }
 // overlap counts the values that two columns share, the values that either has, and the rows in which they agree.
 func (c *Column) overlap(other *Column) (shared, all, loops int) {
 	for value := range c.values() {
-		if value != "" && other.values()[value] > 0 {
+		if other.values()[value] > 0 {
 			shared++
 		}
+	}
+	all = len(c.values()) + len(other.values()) - shared
+	if c.hasGaps() && other.hasGaps() {
+		shared--
 	}
 	for row, cell := range c.Cells {
 		if bytes.Equal(cell, other.Cells[row]) {
 			loops++
 		}
 	}
-	return shared, len(c.values()) + len(other.values()) - shared, loops
+	return shared, all, loops
 }
 
 func (c *Column) shares(other *Column) bool {
@@ -97,6 +111,37 @@ func (c *Column) shares(other *Column) bool {
 func (c *Column) links(other *Column) bool {
 	shared, all, loops := c.overlap(other)
 	return all >= fewestRows && 8*shared >= all && loops == 0
+}
+
+// resembles reports whether two columns could draw on one set of ids, of which a sample may show none twice.
+// Numbers must be of one size, except that a sorted column has not yet reached its larger ones.
+func (c *Column) resembles(other *Column) bool {
+	_, all, loops := c.overlap(other)
+	if c.Kind != other.Kind || c.Kind == Time || c.hasGaps() || other.hasGaps() || all < fewestRows || 20*loops > len(c.Cells) {
+		return false
+	}
+	if c.Kind == Text {
+		return !c.isCategory() && !other.isCategory() || c.shares(other)
+	}
+	return c.hasSizeOf(other) || c.risesInRuns() && other.IsWhole() && c.IsWhole() && c.largest() <= other.largest()
+}
+
+// hasSizeOf reports whether two columns hold whole numbers of about one size, and not just 0 and 1.
+func (c *Column) hasSizeOf(other *Column) bool {
+	return c.IsWhole() && other.IsWhole() && other.largest() > 1 && c.largest() <= 2*other.largest() && other.largest() <= 2*c.largest()
+}
+
+// isCategory reports whether a column holds only a few values, again and again.
+func (c *Column) isCategory() bool {
+	return len(c.values()) <= fewestRows && 3*len(c.values()) <= len(c.Cells)
+}
+
+// precedes reports whether two columns could start and end intervals.
+func (c *Column) precedes(other *Column) bool {
+	if len(c.numbers) < len(c.Cells) || len(other.numbers) < len(c.Cells) || len(c.Cells) < manyRows {
+		return false
+	}
+	return slices.EqualFunc(c.numbers, other.numbers, func(start, end float64) bool { return start <= end })
 }
 
 // ticks reports whether two columns hold only the same two marks, such as 0 and 1, or yes and no.

@@ -14,8 +14,16 @@ import (
 const listWrapping = " []{}()'\""
 
 // listSeparator returns what parts the neighbors within the target's field, or 0 if that holds single ids.
-// It is in no source, and what it parts are ids: sources, or of their pattern.
+// Either the lists are in brackets, or it is in no source and what it parts are ids: sources, or of their pattern.
 func (rows rowList) listSeparator(source, target int) byte {
+	if rows.all(func(r *sampleRow) bool { return isBracketed(r.at(target)) && !isBracketed(r.at(source)) }) {
+		if rows.some(func(r *sampleRow) bool { return bytes.ContainsRune(r.at(target), ',') }) {
+			return ','
+		}
+		if rows.some(func(r *sampleRow) bool { return bytes.ContainsAny(r.at(target), " '") }) {
+			return ' ' // as NumPy prints an array
+		}
+	}
 	for _, separator := range []byte(",;| ") {
 		holds := func(column int) func(*sampleRow) bool {
 			return func(r *sampleRow) bool { return bytes.IndexByte(r.at(column), separator) >= 0 }
@@ -39,6 +47,24 @@ func (rows rowList) listSeparator(source, target int) byte {
 		}
 	}
 	return 0
+}
+
+func isBracketed(field []byte) bool {
+	return len(field) > 1 && (field[0] == '[' || field[0] == '{') && field[len(field)-1] == field[0]+2
+}
+
+// findLists returns the first column after the nodes that holds lists. Without such a column the separator is 0.
+func (rows rowList) findLists(node int) (list int, separator byte) {
+	const mostColumns = 8
+	for list = node + 1; list < min(rows.width(), mostColumns); list++ {
+		if separator = rows.listSeparator(node, list); separator != 0 {
+			return list, separator
+		}
+	}
+	if rows.all(func(r *sampleRow) bool { return input.StartsWithAny(r.at(node+1), "[{") }) {
+		return node + 1, ','
+	}
+	return 0, 0
 }
 
 func listItems(field []byte, separator byte) iter.Seq[[]byte] {
@@ -87,7 +113,8 @@ func readAdjacency(w *input.Window, s *sample, b *build.Builder) error {
 	rows, top := s.rows, &s.rows[0]
 	names := texts(top.fields)
 	namesNode := len(names) > 1 && digits(top.at(0)) == 0 && (columns.IsNodeNoun(columns.PlainName(names[0])) || rows[1:].numeric(0))
-	header := (namesNode || columns.HasSurePair(names)) && !recurs(top, rows[1:])
+	indexed := len(names) > 1 && names[0] == "" // pandas leaves its index unnamed
+	header := indexed || (namesNode || columns.HasSurePair(names)) && !recurs(top, rows[1:])
 	if b.Options.Header != nil {
 		header = *b.Options.Header
 	}
@@ -96,22 +123,23 @@ func readAdjacency(w *input.Window, s *sample, b *build.Builder) error {
 		rows, pos, line = rows[1:], top.end, s.lineAfter(top)
 	}
 	s.report(&b.Info.ReadAs, input.Adjacency, header)
-	key, list := rows.keySeparator(), rows.listSeparator(0, 1)
+	key, first := rows.keySeparator(), 0
 	if rows.endInMark(0, ":") {
 		key = ':'
 	}
-	if list == 0 && rows.all(func(r *sampleRow) bool { return input.StartsWithAny(r.at(1), "[{") }) {
-		list = ','
+	if header && indexed && len(names) > 2 && !isNumber(top.at(1)) && rows.table(nil).Column(0).CountsRows() {
+		first = 1
 	}
+	listColumn, list := rows.findLists(first)
 	isRow := func(r *sampleRow) bool { return b.MayKnow(build.Target, string(r.at(0))) }
 	return eachRow(w, s.dialect, pos, line, isRow, func(r *sampleRow) error {
-		node, neighbors := r.fields[0], r.fields[1:]
+		node, neighbors := r.at(first), r.fields[min(first+1, len(r.fields)):]
 		if key != 0 {
 			node, r.fields[0], _ = bytes.Cut(node, []byte{key})
 			neighbors = r.fields
 		}
 		if list != 0 && key == 0 && header {
-			neighbors = neighbors[:min(len(neighbors), 1)] // further columns describe the node
+			neighbors = [][]byte{r.at(listColumn)} // the other columns describe the node
 		}
 		return addNeighbors(b, node, neighbors, list)
 	})

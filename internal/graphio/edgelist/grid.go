@@ -19,6 +19,7 @@ type grid struct {
 	names    [][]byte   // of the columns of values
 	rows     rowList
 	labelled bool // each row starts with its name
+	index    int  // 1 if pandas' row numbers stand before the names, which the sample's rows then lack
 	width    int  // columns of values
 	cut      bool
 	mark     decimalMark
@@ -38,8 +39,17 @@ func cellValue(field []byte, mark decimalMark) (float64, bool) {
 	return mark.parse(field)
 }
 
-// ticks are what people write in a table of incidence. They do not make a table one, since they may be names.
-var ticks = map[string]float64{"x": 1, "yes": 1, "y": 1, "no": 0, "n": 0}
+// ticks are what people write in a table of incidence, and in a cell that has no value.
+// They do not make a table one, since they may be names.
+var ticks = map[string]float64{"x": 1, "✓": 1, "yes": 1, "y": 1, "no": 0, "n": 0, "na": 0, "n/a": 0, "-": 0}
+
+func isTick(field []byte) bool { return ticks[strings.ToLower(string(field))] == 1 }
+
+// areTicks reports whether a column holds only ticks and empty cells, and some of those.
+func (rows rowList) areTicks(column int) bool {
+	isEmpty := func(r *sampleRow) bool { return len(r.at(column)) == 0 }
+	return rows.some(isEmpty) && rows.all(func(r *sampleRow) bool { return isEmpty(r) || isTick(r.at(column)) })
+}
 
 func isCell(field []byte) bool {
 	_, ok := cellValue(field, '.')
@@ -51,6 +61,7 @@ func findGrid(s *sample, o input.Options) *grid {
 	for len(g.rows) > 1 && g.rows[0].filled() == 1 && !isCell(g.rows[0].at(0)) && g.rows[0].line < titleRows && !isCell(g.rows[1].at(1)) {
 		g.rows = g.rows[1:] // a title
 	}
+	g.dropIndex()
 	top, below := &g.rows[0], g.rows[1:]
 	// A first row of numbers is a header if it has no zeros or repeats, unlike the next, unless the table is square only with it.
 	spare := s.cut || len(g.rows) != len(top.fields) || o.Input == input.Incidence || !isNumber(top.at(0))
@@ -61,7 +72,7 @@ func findGrid(s *sample, o input.Options) *grid {
 	counts := len(top.fields) > 2 && spare && (top.countsColumns() || distinct && !hasZero(top) && below.most(hasZero))
 	words := len(top.fields) > 1 && slices.ContainsFunc(top.fields[1:], func(field []byte) bool { return !isCell(field) })
 	// Numbers are names too where they recur down the side.
-	mirrored := len(below) > 1 && len(top.at(1)) > 0 && !isNumber(top.at(0)) && bytes.Equal(top.at(1), below[0].at(0)) && bytes.Equal(top.at(2), below[1].at(0))
+	mirrored := len(below) > 1 && len(top.fields) > 2 && distinct && !isNumber(top.at(0)) && below.areNamedIn(top.fields[1:])
 	if input.On(o.Header) || o.Header == nil && (counts || words || mirrored) {
 		g.header, g.names, g.rows = top, top.fields, below
 	}
@@ -91,6 +102,19 @@ func findGrid(s *sample, o input.Options) *grid {
 	return g
 }
 
+// dropIndex passes a first column that has no name and counts the rows, if words name them in the next.
+func (g *grid) dropIndex() {
+	below := g.rows[1:]
+	hasName := func(r *sampleRow) bool { return !isCell(r.at(1)) }
+	if len(g.rows[0].at(0)) > 0 || len(g.rows[0].fields) < 2 || !below.all(hasName) || !below.distinct(1) || !below.table(nil).Column(0).CountsRows() {
+		return
+	}
+	g.rows, g.index = slices.Clone(g.rows), 1
+	for i := range g.rows {
+		g.rows[i].fields = g.rows[i].fields[1:]
+	}
+}
+
 // cells returns a row's values, without the empty ones at its end.
 func (g *grid) cells(r *sampleRow) [][]byte {
 	if g.labelled && len(r.fields) > 0 {
@@ -113,13 +137,33 @@ func (g *grid) holdsCells() bool {
 
 func (g *grid) maySquare() bool { return len(g.rows) == g.width || g.cut && len(g.rows) < g.width }
 
-// namesAgree reports whether each row has the name of some column.
-func (g *grid) namesAgree() bool {
-	names := map[string]bool{}
-	for _, name := range g.names {
-		names[string(name)] = true
+// areNamedIn reports whether each row starts with another of the names.
+func (rows rowList) areNamedIn(names [][]byte) bool {
+	known := map[string]bool{}
+	for _, name := range names {
+		known[string(name)] = true
 	}
-	return g.labelled && g.rows.distinct(0) && g.rows.all(func(r *sampleRow) bool { return names[string(r.at(0))] })
+	return rows.distinct(0) && rows.all(func(r *sampleRow) bool { return known[string(r.at(0))] })
+}
+
+func (g *grid) namesAgree() bool { return g.labelled && g.rows.areNamedIn(g.names) }
+
+// hasTotals knows the last column of a pivot table by its name.
+func (g *grid) hasTotals() bool {
+	totals := []string{"total", "totals", "grandtotal", "sum", "all"}
+	if g.width < 2 || g.header == nil || !slices.Contains(totals, columns.PlainName(string(g.names[g.width-1]))) {
+		return false
+	}
+	for row := range g.rows {
+		sum := 0.0
+		for column := range g.width - 1 {
+			sum += g.cell(row, column)
+		}
+		if math.Abs(sum-g.cell(row, g.width-1)) > sum/100 { // the cells may be rounded
+			return false
+		}
+	}
+	return true
 }
 
 func (s *sample) isMatrix(o input.Options) bool {
@@ -133,9 +177,9 @@ func (g *grid) isMatrix() bool {
 	switch {
 	case !g.maySquare():
 		return false
-	case g.labelled && g.header != nil:
+	case g.namesAgree():
 		// With so many names in agreement, a cell that is no number is a fault for the reader to name.
-		return g.namesAgree() && (g.width >= narrowest || g.width > 1 && g.holdsCells() && !g.rows.numeric(0))
+		return g.width >= narrowest || g.width > 1 && g.holdsCells() && !g.rows.numeric(0)
 	case !g.holdsCells():
 		return false
 	}
@@ -173,12 +217,15 @@ func readGrid(w *input.Window, s *sample, b *build.Builder) error {
 	if len(r.rows) == 0 {
 		return input.Errorf(0, input.CodeEmpty, "the table has names but no rows: add them below")
 	}
+	if r.hasTotals() {
+		return input.Errorf(r.header.line, input.CodeInvalid, "the column %s adds up the others, and would become a node with an edge to each: remove the totals, in both directions", input.Excerpt(r.names[r.width-1]))
+	}
 	prefixes := b.Prefixes()
 	r.twoSided, r.byName = prefixes != [2]string{}, r.namesAgree()
 	if err := cmp.Or(input.RefuseColumnOptions(b.Options, kind), r.makeColumns()); err != nil {
 		return err
 	}
-	isRow := func(row *sampleRow) bool { return r.labelled && len(row.fields) > 1 && isCell(row.at(1)) }
+	isRow := func(row *sampleRow) bool { return r.labelled && len(row.fields) > 1 && isCell(row.at(r.index+1)) }
 	pos, line := s.start, s.firstLine()
 	if r.header != nil {
 		pos, line = r.header.end, s.lineAfter(r.header)
@@ -243,6 +290,7 @@ func (r *gridReader) rowNode(row *sampleRow) (int32, error) {
 }
 
 func (r *gridReader) addRow(row *sampleRow) error {
+	row.fields, row.cells = row.fields[r.index:], row.cells-r.index
 	u, err := r.rowNode(row)
 	if err != nil {
 		return err

@@ -99,6 +99,8 @@ func judgeFirstRow(rows rowList, o input.Options) verdict {
 		return isData
 	case below.numeric(0) && !isNumber(first.at(0)), below.numeric(1) && !isNumber(first.at(1)), namesTimes(first, below):
 		return isHeader
+	case below.areTicks(1) && len(first.at(1)) > 0 && !isTick(first.at(1)):
+		return isHeader
 	case sharesPattern(first, below, stem):
 		return isData
 	case usual || namesNodes(names[0]) && namesNodes(names[1]):
@@ -111,8 +113,7 @@ func judgeFirstRow(rows rowList, o input.Options) verdict {
 
 // judgeNumbers tells an edge from 0, 1, 2 and so on, as pandas numbers the columns that have no names.
 func judgeNumbers(first *sampleRow, below rowList) verdict {
-	isFirstPair := func(r *sampleRow) bool { return string(r.at(0)) == "0" && string(r.at(1)) == "1" }
-	if !isFirstPair(first) || !first.countsColumns() || len(below) < 2 {
+	if string(first.at(0)) != "0" || string(first.at(1)) != "1" || !first.countsColumns() || len(below) < 2 {
 		return isData
 	}
 	words := !below.some(func(r *sampleRow) bool { return isNumber(r.at(0)) || isNumber(r.at(1)) })
@@ -121,12 +122,19 @@ func judgeNumbers(first *sampleRow, below rowList) verdict {
 	switch {
 	case words || long && (pointed || len(first.fields) > 3):
 		return isHeader
-	case long && len(first.fields) == 3 && (!below.table(nil).Column(0).Rises() || below.some(isFirstPair)):
-		return undecided // a list that starts with the edge from 0 to 1 is sorted as a rule, and has it once
+	case long && (len(first.fields) == 3 || !followsFirstEdge(below)):
+		return undecided
 	case long && !recurs(first, below):
 		return dataIfIDsRecur
 	}
 	return isData
+}
+
+// followsFirstEdge reports whether rows go on as lists do that start with the edge from 0 to 1:
+// they are sorted by one end, or the next edge is at 0 or 1, or at the next two nodes.
+func followsFirstEdge(rows rowList) bool {
+	t, u, v := rows.table(nil), rows[0].number(0), rows[0].number(1)
+	return min(u, v) <= 1 || max(u, v) <= 3 || t.Column(0).Rises() || t.Column(1).Rises()
 }
 
 // namesTimes reports whether a word stands above dates or times of day.

@@ -89,6 +89,9 @@ func planLayout(s *sample, b *build.Builder) (*layout, error) {
 		if p.delimiter != ' ' && !top.marked {
 			p.most = max(p.most, top.cells) // columns without a name
 		}
+		if b.Info.ReadAs.Sheet != "" {
+			p.most = maxColumns // a cell beside the table is a remark, and no part of an id
+		}
 	}
 	if p.names == nil && p.idMarks == "" && p.start == top.pos {
 		// The parser looks out for comments that may be rows, so it must see the first ones too.
@@ -136,18 +139,26 @@ func (p *planner) dropSizeLine() {
 // takeNamesFrom finds a header that is written as a comment, as by SNAP, STRING and numpy.savetxt.
 func (p *planner) takeNamesFrom(comments []string) {
 	width := p.rows.width()
-	for _, comment := range slices.Backward(comments) {
+	for at, comment := range slices.Backward(comments) {
 		for _, delimiter := range []byte{p.delimiter, ','} {
 			names := texts(dialect{delimiter: delimiter}.splitLine([]byte(comment)))
 			if len(names) != width {
 				continue
 			}
-			if columns.HasPair(names) || namesAColumn(names, p.b.Options) || delimiter != ' ' && namesTwoIDs(names) {
+			usual := columns.HasPair(names) || namesAColumn(names, p.b.Options) || delimiter != ' ' && namesTwoIDs(names)
+			if usual || delimiter != ' ' && at == len(comments)-1 && p.namesOtherColumn(names) {
 				p.names, p.unsettled = names, 0
 				return
 			}
 		}
 	}
+}
+
+// namesOtherColumn reports whether the mark belongs to the name of a first column that holds no ids, as in "#,from,to".
+func (p *planner) namesOtherColumn(names []string) bool {
+	o := p.b.Options
+	elsewhere := o.Source != "" && o.Target != "" && o.Source != "1" && o.Target != "1"
+	return len(names) > 2 && p.rows.numeric(0) && (names[0] == "" || elsewhere && isWord([]byte(names[0]))) && isWord([]byte(names[1]))
 }
 
 func namesTwoIDs(names []string) bool {

@@ -21,6 +21,8 @@ func (p *planner) refuseLookalikes() error {
 	switch {
 	case p.isLGL():
 		err = input.Errorf(line, input.CodeUnsupported, "the rows look like LGL, where # starts a node's list of neighbors, which is not read: write the graph as NCOL, %s", orName)
+	case isNumber(p.rows[0].at(1)) && p.rows.some(func(r *sampleRow) bool { return isDict(r.at(1)) }):
+		err = input.Errorf(line, input.CodeUnsupported, "the rows look like NetworkX's multiline adjacency list, which is not read: write the graph with write_edgelist, %s", orName)
 	case p.isTGF():
 		err = input.Errorf(line, input.CodeUnsupported, "the rows look like TGF, with nodes above a # and edges below it, which is not read: send only the edges, %s", orName)
 	case unpaired && slices.Contains(p.names, "shared interaction"):
@@ -45,7 +47,8 @@ func (rows rowList) endInMark(column int, marks string) bool {
 }
 
 func hasArrow(r *sampleRow) bool {
-	return len(r.fields) > 2 && len(bytes.Trim(r.fields[1], "<-=>")) == 0 && len(r.fields[1]) > 0
+	isField := len(r.fields) > 2 && len(bytes.Trim(r.fields[1], "<-=>")) == 0 && len(r.fields[1]) > 0
+	return isField || bytes.Contains(r.at(0), []byte(" ->"))
 }
 
 func opensBracket(r *sampleRow) bool {
@@ -61,9 +64,6 @@ func (p *planner) refuseLists() error {
 	fixes := []input.Fix{{"input": input.Adjacency}, p.table.Fix(ends.Source, ends.Target)}
 	switch line := p.rows[0].line; {
 	case p.rows.listSeparator(ends.Source, ends.Target) != 0:
-		if ends.Source != 0 || ends.Target != 1 {
-			fixes = fixes[1:]
-		}
 		return input.Ambiguous(line, fixes, "column %d seems to hold lists of neighbors: send a node and its list on each row with input=adjacency, %s", ends.Target+1, orName)
 	case p.names == nil && p.rows.areLists():
 		return input.Ambiguous(line, fixes, "the rows look like an adjacency list, or ids hold the delimiter: send input=adjacency, put such ids in quotes, %s", orName)

@@ -214,7 +214,14 @@ func (l *layout) widthError(fields [][]byte, line int64) error {
 	row, delimiter := input.Excerpt(bytes.Join(fields[:min(len(fields), 30)], []byte{l.delimiter})), input.DelimiterName(l.delimiter)
 	switch {
 	case len(fields) > l.most:
-		return input.Errorf(line, input.CodeInvalid, "the row %s has %d fields, but the table has %d: put quotes around ids that hold the delimiter (%s), and give a weight to every row or to none", row, len(fields), l.most, delimiter)
+		err := input.Errorf(line, input.CodeInvalid, "the row %s has %d fields, but the table has %d: put quotes around ids that hold the delimiter (%s), and give a weight to every row or to none", row, len(fields), l.most, delimiter)
+		if l.header == nil && isNumber(fields[l.most]) {
+			err = input.WithFixes(err, input.Fix{"weight": input.NoWeight})
+		}
+		if l.header == nil && bytes.IndexByte(fields[l.most], '.') < 0 {
+			err = input.WithFixes(err, input.Fix{"input": input.Adjacency})
+		}
+		return err
 	case len(fields) <= max(l.Source, l.Target):
 		marks := slices.DeleteFunc([]string{":", ",", ";", "|", "~", "=", ">", "/"}, func(mark string) bool { return !bytes.Contains(fields[0], []byte(mark)) })
 		err := input.Errorf(line, input.CodeInvalid, "the row %s lacks a node id: complete or remove it, or name the delimiter if it is not %s", row, delimiter)

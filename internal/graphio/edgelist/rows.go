@@ -133,7 +133,7 @@ func (rows rowList) distinct(column int) bool { return len(rows.values(column)) 
 
 // table shows the rows to the rule for columns. Without names, they are numbered from 1.
 func (rows rowList) table(names []string) *columns.Table {
-	t := &columns.Table{Names: names, Unnamed: names == nil, Delimited: true}
+	t := &columns.Table{Names: names, Unnamed: names == nil, Tabular: true}
 	if t.Unnamed {
 		for column := range rows.width() {
 			t.Names = append(t.Names, strconv.Itoa(column+1))

@@ -145,7 +145,7 @@ func chooseDelimiter(text []byte, o input.Options) (*sample, error) {
 		}
 	}
 	if bytes.IndexByte(text, ' ') >= 0 {
-		if spaced := take(' '); spaced.namedRow() >= 0 && best.delimiter != '\t' || spaced.beats(best) {
+		if spaced := take(' '); spaced.namedRow() >= 0 && best.delimiter != '\t' || spaced.beats(best) && o.Input != input.Adjacency {
 			return spaced, nil
 		}
 	}

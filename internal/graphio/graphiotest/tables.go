@@ -70,8 +70,9 @@ func writeGrid(w *bufio.Writer, g Graph, symmetric bool) {
 
 // A Sheet is a worksheet's name and cells.
 type Sheet struct {
-	Name string
-	Rows [][]any
+	Name   string
+	Rows   [][]any
+	Merged [][2]string // the first and last cell of each range
 }
 
 // Workbook returns an .xlsx file.
@@ -87,6 +88,9 @@ func Workbook(sheets ...Sheet) []byte {
 		for i, row := range sheet.Rows {
 			must(stream.SetRow(fmt.Sprint("A", i+1), row))
 		}
+		for _, cells := range sheet.Merged {
+			must(stream.MergeCell(cells[0], cells[1]))
+		}
 		must(stream.Flush())
 	}
 	file, err := book.WriteToBuffer()
@@ -100,7 +104,7 @@ func writeExcel(w *bufio.Writer, g Graph) {
 	for _, e := range g.Edges {
 		rows = append(rows, []any{g.IDs[e.U], g.IDs[e.V], e.Weight}[:width])
 	}
-	_, _ = w.Write(Workbook(Sheet{"Data", rows}))
+	_, _ = w.Write(Workbook(Sheet{Name: "Data", Rows: rows}))
 }
 
 // Zip returns an archive of files, each given as its name and then its content.

@@ -108,6 +108,9 @@ type unpackReader struct {
 // OpenMember reads a file of a zip archive within the limits.
 func (r *Reading) OpenMember(file *zip.File) (io.Reader, error) {
 	unpacked, err := file.Open()
+	if errors.Is(err, zip.ErrAlgorithm) {
+		return nil, Unread("a zip archive with another compression than Deflate", "unpack it and send the graph file itself")
+	}
 	u := &unpackReader{unpacked: unpacked, reading: r}
 	if err != nil {
 		return nil, u.explain(err)

@@ -21,7 +21,7 @@ func chooseColumns(file *columnar.File, b *build.Builder) (l layout, err error) 
 		order = indexFirst(file)
 	}
 	var unread error
-	table := columns.Table{Delimited: true, Cells: func(at int) [][]byte {
+	table := columns.Table{Tabular: true, Cells: func(at int) [][]byte {
 		cells, err := firstCells(file, order[at])
 		unread = cmp.Or(unread, err)
 		return cells

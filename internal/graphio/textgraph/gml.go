@@ -142,13 +142,14 @@ type gmlReader struct {
 	depth, nodes   int
 	source, target []byte // of the current edge; source also holds a node's id
 	label          attributes.Label
+	lacksID        bool // some node does
 }
 
 // ReadGML reads GML.
 func ReadGML(src *input.Source, sheet *attributes.Sheet) error {
 	r := gmlReader{gmlScanner: gmlScanner{Window: input.NewWindow(src), line: 1}, sheet: sheet}
 	graphs := 0
-	return r.list(func(kind gmlKind, _ []byte) error {
+	err := r.list(func(kind gmlKind, _ []byte) error {
 		if kind != gmlOpen || !r.keyIs("graph") {
 			return r.skip(kind)
 		}
@@ -157,6 +158,10 @@ func ReadGML(src *input.Source, sheet *attributes.Sheet) error {
 		}
 		return r.list(r.graphMember)
 	})
+	if err == nil && r.lacksID && sheet.Undeclared() > 0 {
+		return input.Errorf(0, input.CodeInvalid, "some nodes have no id, and an edge names an id that no node has: give each node of an edge its id")
+	}
+	return err
 }
 
 // list reads the pairs of the file, or of the list that has just begun.
@@ -220,6 +225,7 @@ func (r *gmlReader) graphMember(kind gmlKind, value []byte) error {
 // nodeID stands in for a missing id, which GML allows where no edge needs it: the display name, or else the node's place.
 func (r *gmlReader) nodeID() []byte {
 	r.nodes++
+	r.lacksID = r.lacksID || len(r.source) == 0
 	switch {
 	case len(r.source) > 0:
 		return r.source

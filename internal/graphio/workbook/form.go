@@ -21,7 +21,7 @@ type form struct {
 	visibility int          // where NodeXL marks the rows to skip; -1 in other sheets
 }
 
-var shortDate = regexp.MustCompile(`^\d\d?-(\d\d|[A-Z][a-z]{2})-\d\d$`) // Excel's built-in formats 14 and 15
+var shortDate = regexp.MustCompile(`^\d\d?-\d\d-\d\d$`) // Excel's built-in format 14
 
 func formOf(book *excelize.File, sheet string) form {
 	f, seen := form{indent: math.MaxInt, times: map[int]bool{}, visibility: -1}, 0

@@ -36,9 +36,11 @@ func Read(data []byte, archive *zip.Reader, b *build.Builder) error {
 	return input.InRows(err, 0)
 }
 
+// excelize unpacks every file, and makes a tree of each but the sheets. These are the bytes that it takes for a byte.
+// archive/zip holds the files to their declared sizes.
+const sheetCost, treeCost = 3, 24
+
 func copySheet(table *edgelist.Cells, data []byte, archive *zip.Reader, b *build.Builder) (err error) {
-	// excelize unpacks every file, and makes a tree of each but the sheets. archive/zip holds them to their declared sizes.
-	const sheetCost, treeCost = 3, 24
 	total := int64(0)
 	for _, file := range archive.File {
 		size, cost := int64(min(file.UncompressedSize64, 1<<50)), int64(treeCost)
@@ -71,10 +73,15 @@ func copySheet(table *edgelist.Cells, data []byte, archive *zip.Reader, b *build
 	b.Info.ReadAs.Sheet = sheet
 	b.Line = 0
 	form := formOf(book, sheet)
+	merged, err := spansOf(book, sheet, b.Reading)
+	if err != nil {
+		return err
+	}
 	for cells, err := range rows(book, sheet, asStored) {
 		if b.Line++; err != nil {
 			return err
 		}
+		merged.fill(int(b.Line), cells)
 		if err := table.AddRow(form.tidy(cells, b.Reading), b.Reading); err != nil {
 			return err
 		}

@@ -2,6 +2,7 @@ package xmlgraph
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/eigencut/eigencut/internal/graphio/attributes"
 	"github.com/eigencut/eigencut/internal/graphio/columns"
@@ -36,7 +37,8 @@ func (r *gexfReader) members() error {
 		switch r.name() {
 		case "attributes":
 			if r.attribute("class") == "edge" {
-				return r.children(r.declaration)
+				dynamic := r.attribute("mode") == "dynamic"
+				return r.children(func() error { return r.declaration(dynamic) })
 			}
 		case "nodes", "edges":
 			return r.members()
@@ -49,12 +51,13 @@ func (r *gexfReader) members() error {
 	})
 }
 
-func (r *gexfReader) declaration() error {
+func (r *gexfReader) declaration(dynamic bool) error {
 	id, title := r.attribute("id"), r.attribute("title")
-	if title == "" || id == "weight" { // Gephi calls it Weight, or translates that.
-		title = id
+	// Gephi gives the dynamic weight the title Weight, or translates that.
+	if id == "weight" || dynamic && strings.EqualFold(title, "weight") {
+		title = "weight"
 	}
-	a, err := r.sheet.Attribute([]byte(title))
+	a, err := r.sheet.Attribute([]byte(cmp.Or(title, id)))
 	if err != nil || a == nil {
 		return err
 	}

@@ -76,6 +76,9 @@ var (
 			text := strings.Repeat("é", int(n&3)) + strconv.FormatInt(n%50, 10)
 			return parquet.ValueOf(text), text
 		}},
+		{parquet.Leaf(parquet.BooleanType), []encoding.Encoding{&parquet.Plain, &parquet.RLE}, func(n int64) (parquet.Value, string) {
+			return parquet.BooleanValue(n&1 == 1), fmt.Sprint(n & 1)
+		}},
 		{parquet.Int(64), forIntegers, func(n int64) (parquet.Value, string) { return parquet.Int64Value(n), fmt.Sprint(n) }},
 		{parquet.Int(32), forIntegers, func(n int64) (parquet.Value, string) { return parquet.Int32Value(int32(n)), fmt.Sprint(int32(n)) }},
 		{parquet.Uint(32), forIntegers, func(n int64) (parquet.Value, string) { return parquet.Int32Value(int32(n)), fmt.Sprint(uint32(n)) }},
