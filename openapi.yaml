@@ -496,7 +496,7 @@ paths:
         - $ref: "#/components/parameters/DelimiterOption"
         - $ref: "#/components/parameters/CharsetOption"
       requestBody:
-        description: "`node,label` rows, or labels as this service writes them."
+        description: "`node,label` rows, or labels as this service writes them in CSV, JSON, NDJSON or Parquet."
         content:
           text/csv:
             schema: {type: string}

@@ -5,8 +5,8 @@ package graphiotest
 import (
 	"bufio"
 	"bytes"
+	"math"
 	"math/rand/v2"
-	"slices"
 	"strconv"
 )
 
@@ -47,15 +47,16 @@ func Random(rng *rand.Rand, nodes, edges int, weighted bool) Graph {
 
 // A Format is one way to write a graph.
 type Format struct {
-	Name                 string // the value of the option input
-	Query                string // the options without which it is not read
-	Binary               bool
-	Numbered             bool // nodes are numbered from First in place of their ids
-	First                int
-	MostNodes, MostEdges int  // that it can hold, or 0
-	Weights              bool // it holds weights
-	LoneNodes            bool // it holds nodes without edges
-	Labels               bool // it holds the ids as display names
+	Name      string // the value of the option input
+	Query     string // the options without which it is not read
+	Binary    bool
+	Numbered  bool // nodes are numbered from First in place of their ids
+	First     int
+	MostEdges int  // that it can hold, or 0
+	Dense     bool // it has a cell for each pair of nodes
+	Weights   bool // it holds weights
+	LoneNodes bool // it holds nodes without edges
+	Labels    bool // it holds the ids as display names
 
 	write func(*bufio.Writer, Graph)
 }
@@ -74,21 +75,34 @@ var Formats = []Format{
 	{Name: "parquet", Binary: true, Weights: true, write: writeParquet},
 	{Name: "dot", Weights: true, LoneNodes: true, MostEdges: 1_000_000, write: writeDOT},
 	{Name: "adjacency", Query: "input=adjacency&header=false&comment=none", LoneNodes: true, write: writeAdjacency},
-	{Name: "matrix", Weights: true, LoneNodes: true, MostNodes: 5000, write: writeMatrix},
+	{Name: "matrix", Weights: true, LoneNodes: true, Dense: true, write: writeMatrix},
 	{Name: "excel", Binary: true, Weights: true, MostEdges: 1_000_000, write: writeExcel},
 	{Name: "npz", Binary: true, Numbered: true, Weights: true, LoneNodes: true, write: writeNPZ},
 }
 
-// Fit returns as much of a graph as the format can hold.
+// Fit returns as much of a graph as the format can hold. For a dense one it merges nodes until about
+// one cell in ten is an edge, so that the file grows with the edges.
 func (f Format) Fit(g Graph) Graph {
-	if f.MostNodes > 0 && len(g.IDs) > f.MostNodes {
-		g.IDs = g.IDs[:f.MostNodes]
-		g.Edges = slices.DeleteFunc(slices.Clone(g.Edges), func(e Edge) bool { return max(e.U, e.V) >= f.MostNodes })
+	const mostColumns = 10_000
+	if nodes := min(int(math.Sqrt(20*float64(len(g.Edges)))), mostColumns); f.Dense && len(g.IDs) > nodes {
+		g = g.merged(nodes)
 	}
 	if f.MostEdges > 0 {
 		g.Edges = g.Edges[:min(len(g.Edges), f.MostEdges)]
 	}
 	return g
+}
+
+// merged makes the nodes one whose numbers are equal modulo the count.
+func (g Graph) merged(nodes int) Graph {
+	small, drawn := Graph{IDs: g.IDs[:nodes], Weighted: g.Weighted}, make([]bool, nodes*nodes)
+	for _, e := range g.Edges {
+		e.U, e.V = e.U%nodes, e.V%nodes
+		if pair := min(e.U, e.V)*nodes + max(e.U, e.V); e.U != e.V && !drawn[pair] {
+			small.Edges, drawn[pair] = append(small.Edges, e), true
+		}
+	}
+	return small
 }
 
 // Encode returns the graph as a file.

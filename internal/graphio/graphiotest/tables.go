@@ -50,7 +50,7 @@ func writeAdjacency(w *bufio.Writer, g Graph) {
 func writeMatrix(w *bufio.Writer, g Graph) { writeGrid(w, g, true) }
 
 // Incidence writes each edge from a row to a column. It is not among Formats, since its nodes come back on two sides.
-var Incidence = Format{Name: "incidence", Query: "input=incidence", Weights: true, MostNodes: 5000, write: func(w *bufio.Writer, g Graph) {
+var Incidence = Format{Name: "incidence", Query: "input=incidence", Weights: true, Dense: true, write: func(w *bufio.Writer, g Graph) {
 	writeGrid(w, g, false)
 }}
 

@@ -117,6 +117,9 @@ func (r *dotReader) statements(list []ast.Stmt, defaults map[string]string, dept
 
 // withAttributes returns the values, with those of the attributes that may be the weight laid over them.
 func (r *dotReader) withAttributes(values map[string]string, list []*ast.Attr) (map[string]string, error) {
+	if len(list) == 0 {
+		return values, nil
+	}
 	merged := maps.Collect(maps.All(values))
 	for _, attr := range list {
 		if a, err := r.sheet.Attribute(dotText(attr.Key)); err != nil {
