@@ -2,7 +2,6 @@ package graphio
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"io"
 	"math"
@@ -29,10 +28,13 @@ type Classes struct {
 // Its errors are those of Read. Nothing stays reserved.
 func ReadClasses(ctx context.Context, body io.Reader, names *dataset.Names, config Config) (*Classes, error) {
 	reading := newReading(ctx, config)
-	src, err := input.Open(body, config.Size, reading)
 	defer func() { reading.Release(reading.Held()) }()
+	src, err := input.Open(body, config.Size, reading)
+	if err != nil {
+		return nil, err
+	}
 	defer src.Close()
-	if err = cmp.Or(err, reading.Reserve(4*int64(names.Len()))); err != nil {
+	if err := reading.Reserve(4 * int64(names.Len())); err != nil {
 		return nil, err
 	}
 	r := classReader{b: build.New(reading), names: names}

@@ -13,7 +13,7 @@ import (
 	"github.com/eigencut/eigencut/internal/graphio"
 )
 
-func formatParquet[Row any](t *testing.T, rows ...Row) string {
+func formatParquet[Row any](t testing.TB, rows ...Row) string {
 	t.Helper()
 	var file bytes.Buffer
 	if err := parquet.Write(&file, rows); err != nil {

@@ -4,6 +4,7 @@
 package graphio
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -102,10 +103,10 @@ func withReading[P product](ctx context.Context, config Config, read func(*input
 func withBody[P product](ctx context.Context, body io.Reader, config Config, read func(*input.Source) (P, error)) (P, error) {
 	return withReading(ctx, config, func(r *input.Reading) (none P, _ error) {
 		src, err := input.Open(body, config.Size, r)
-		defer src.Close()
 		if err != nil {
 			return none, err
 		}
+		defer src.Close()
 		return read(src)
 	})
 }
@@ -122,13 +123,12 @@ func Read(ctx context.Context, body io.Reader, config Config) (*Body, error) {
 
 // Unpack returns a body as it is, or unpacked within the limits if it is compressed. Close gives its memory back.
 func Unpack(ctx context.Context, body io.Reader, config Config) (io.ReadCloser, error) {
-	src, err := input.Open(body, config.Size, newReading(ctx, config))
-	unpacked := unpackedBody{src}
+	r := newReading(ctx, config)
+	src, err := input.Open(body, config.Size, r)
 	if err != nil {
-		unpacked.Close()
-		return nil, err
+		return nil, cmp.Or(err, r.Settle(0))
 	}
-	return unpacked, nil
+	return unpackedBody{src}, nil
 }
 
 type unpackedBody struct{ *input.Source }

@@ -13,24 +13,33 @@ import (
 )
 
 // Open starts on a body of the declared size, which may be 0, and unpacks it if it is compressed.
-// The caller closes the source, also after an error.
 func Open(body io.Reader, size int64, r *Reading) (*Source, error) {
-	s, counted := &Source{Reading: r}, &bodyReader{body: body, reading: r}
 	if err := r.checkBody(size); err != nil {
-		return s, err
+		return nil, err
 	}
+	s := &Source{Reading: r}
+	if err := s.open(body); err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *Source) open(body io.Reader) error {
+	r := s.Reading
+	counted := &bodyReader{body: body, reading: r}
 	if err := s.start(counted); err != nil {
-		return s, err
+		return err
 	}
 	name, memory, unpack := s.compression()
 	if unpack == nil {
-		return s, nil
+		return nil
 	}
 	r.Info.ReadAs.Compression = name
 	if err := r.Reserve(memory); err != nil {
-		return s, err
+		return err
 	}
-	return s, s.Layer(func(packed io.Reader) (io.Reader, error) {
+	return s.Layer(func(packed io.Reader) (io.Reader, error) {
 		unpacked, err := unpack(packed)
 		u := &unpackReader{unpacked: unpacked, reading: r, body: counted}
 		if err != nil {
