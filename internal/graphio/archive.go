@@ -77,8 +77,8 @@ var (
 	// What names a graph among several files, the surest first.
 	graphNames = []*regexp.Regexp{
 		regexp.MustCompile(`(?i)\.(gml|graphml|gexf|net|paj|mtx|edges|edgelist|graph|sif|dot|gv|npz|parquet)$|(^|/)out\.`),
-		regexp.MustCompile(`(?i)(^|[^a-z])(edge|link|relation(ship)?)(s|list)?[^a-z][^/]*$`),
-		regexp.MustCompile(`[a-z](Edge|Link)[^/]*$`),
+		regexp.MustCompile(`(?i)(edge|link|relation(ship)?)(s|list)[^/]*$`),
+		regexp.MustCompile(`(^|[^a-z])(?i:edge|link)([^a-z/][^/]*)?$`),
 	}
 )
 

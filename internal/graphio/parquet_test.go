@@ -60,6 +60,14 @@ func TestParquetColumns(t *testing.T) {
 		Node      int64
 		Neighbors []int64 `parquet:",list"`
 	}
+	type flagged struct {
+		Source, Target string
+		Value          bool
+	}
+	type grouped struct {
+		Source         int64
+		Weight, Target []int64 `parquet:",list"`
+	}
 	adjacent := formatParquet(t, lists{1, []int64{2, 3}}, lists{4, nil}, lists{2, []int64{3}})
 	var late []sparse
 	for i := range 900 {
@@ -84,6 +92,8 @@ func TestParquetColumns(t *testing.T) {
 		{"a bad cell", "", formatParquet(t, cells{"A", 0, 2, 0}, cells{"B", 2, 0, -1}, cells{"C", 0, -1, 0}), "row 2: the weight"},
 		{"truth values", "input=incidence", formatParquet(t, ticks{"a", true, false}, ticks{"b", true, true}), "left:a-right:X left:b-right:X left:b-right:Y"},
 		{"lists of neighbors", "input=adjacency", adjacent, "1-2 1-3 2-3 4"},
+		{"truth values are no weights", "", formatParquet(t, flagged{"a", "b", false}), "a-b"},
+		{"lists of weights first", "input=adjacency", formatParquet(t, grouped{1, []int64{9}, []int64{2}}), "1-2"},
 		{"lists without the option", "", adjacent, "send input=adjacency"},
 		{"no rows", "", formatParquet[optional](t), "no edges"},
 		{"more rows than its size allows", "", formatParquet(t, make([]repeated, 30_000)...), "limit of 100000 bytes"},

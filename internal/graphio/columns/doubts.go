@@ -130,7 +130,8 @@ func (d *doubt) hasThirdAxis() bool {
 			return true
 		}
 	}
-	return PlainName(d.Names[d.Source]) == "x" && PlainName(d.Names[d.Target]) == "y"
+	weighted := slices.ContainsFunc(plain, func(name string) bool { return WeightRank(name) >= UsualName })
+	return !weighted && PlainName(d.Names[d.Source]) == "x" && PlainName(d.Names[d.Target]) == "y"
 }
 
 // isCategory reports whether the target holds a few values that are no ids, while another column varies more.

@@ -78,7 +78,7 @@ func IsIndex(plain string) bool {
 }
 
 var (
-	indexNames = []string{"", "index", "id", "edgeid", "linkid", "actionid", "interactionid", "relationshipid", "rowid", "indexlevel0", "no", "nr"}
+	indexNames = []string{"", "index", "id", "edgeid", "linkid", "actionid", "interactionid", "relationshipid", "rowid", "indexlevel0"}
 	timeNames  = []string{"t", "ts", "time", "timestamp", "date", "datetime", "year", "createdat"}
 )
 

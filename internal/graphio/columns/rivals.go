@@ -2,6 +2,7 @@ package columns
 
 import (
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -24,7 +25,8 @@ func (d *doubt) rivals() (a, b int, found bool) {
 		}
 	}
 	likeSource := d.where(func(c *Column) bool {
-		return c.Kind == source.Kind && (c.Kind == Text || c.IsWhole() && !d.Unnamed) || source.resembles(c)
+		sameKind := c.Kind == source.Kind && (c.Kind == Text || c.IsWhole() && !d.Unnamed)
+		return sameKind && target.Kind == Text || source.resembles(c)
 	})
 	describesEdge := d.isCategory() || target.isFractional() && !source.isFractional()
 	if len(likeSource) > 0 && describesEdge && !d.namesIDs(d.Target) {
@@ -55,7 +57,10 @@ func (d *doubt) mayLink(a, b int) bool {
 	case first.Kind == Text && isEnd, a == d.Source && d.isCategory() && second.IsWhole():
 		return first.shares(second)
 	}
-	likely := first.Kind == Text || d.namesIDs(a) && d.namesIDs(b) || isEnd && d.source.Kind != d.target.Kind
+	// A few words beside numbers may be relations or channels.
+	const mostWords = 20
+	besideWords := a == d.Source && d.target.Kind == Text && len(d.target.values()) <= mostWords || a == d.Target && d.source.Kind == Text && d.source.isCategory()
+	likely := first.Kind == Text || d.namesIDs(a) && d.namesIDs(b) || besideWords
 	return likely && first.links(second)
 }
 
@@ -65,6 +70,8 @@ func (d *doubt) numbersRows(next *Column) bool {
 	switch {
 	case target.Kind != next.Kind:
 		return false
+	case source.CountsRows() && slices.Contains([]string{"no", "nr"}, PlainName(d.Names[d.Source])):
+		return true
 	case source.isFractional():
 		return target.resembles(next)
 	case source.CountsRows() && source.least() == 0 && len(source.Cells) >= manyRows && (target.Kind == Text || target.risesInLongRuns() && next.IsWhole()):
@@ -108,21 +115,27 @@ func (d *doubt) rivalsOfNames() (a, b int, found bool) {
 func (d *doubt) outranksNames(a, b int) bool {
 	first, second := d.Column(a), d.Column(b)
 	words, ahead := first.Kind == Text && second.Kind == Text, b < d.Source
-	weakNames, numbers := d.rank <= everydayPair, d.source.Kind == Number
-	mayBeInterval := (weakNames || d.sure) && d.source.precedes(d.target)
+	weakNames, numbers, name := d.rank <= everydayPair, d.source.Kind == Number, PlainName(d.Names[d.Source])
+	// Many lists have the smaller id first, so the names must suit an interval too.
+	starts := strings.HasPrefix(name, "start") || strings.HasPrefix(name, "from")
+	mayBeInterval := starts && (weakNames || d.sure) && d.source.precedes(d.target)
 	switch {
 	case words && ahead && weakNames && d.source.Kind != Text:
 		return true
-	case !first.resembles(second) || strings.Contains(PlainName(d.Names[a]), PlainName(d.Names[d.Source])): // from_name belongs to from
+	case !first.resembles(second) || strings.Contains(PlainName(d.Names[a]), name): // from_name belongs to from
 		return false
-	case mayBeInterval && (ahead || !d.source.risesInRuns()):
+	case mayBeInterval && (ahead || !d.source.risesInRuns()) && (first.shares(second) || ahead && !words):
 		return true
 	case HasPair([]string{d.Names[a], d.Names[b]}): // which has lost to the ends already
 		return false
 	case ahead && words:
 		return first.shares(second)
-	case ahead:
-		return weakNames || !numbers && first.links(second)
+	case ahead && weakNames && (d.source.isCategory() || !d.source.shares(d.target)):
+		return true
+	case !first.links(second):
+		return false
+	case words:
+		return numbers && (weakNames || d.sure)
 	}
-	return numbers && first.links(second) && (weakNames || d.sure) && (words || weakNames && !d.source.links(d.target))
+	return (weakNames && numbers || ahead && !numbers) && !d.source.links(d.target)
 }

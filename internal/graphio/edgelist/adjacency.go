@@ -3,6 +3,7 @@ package edgelist
 import (
 	"bytes"
 	"iter"
+	"regexp"
 	"slices"
 
 	"github.com/eigencut/eigencut/internal/graphio/build"
@@ -20,8 +21,8 @@ func (rows rowList) listSeparator(source, target int) byte {
 		if rows.some(func(r *sampleRow) bool { return bytes.ContainsRune(r.at(target), ',') }) {
 			return ','
 		}
-		if rows.some(func(r *sampleRow) bool { return bytes.ContainsAny(r.at(target), " '") }) {
-			return ' ' // as NumPy prints an array
+		if rows.some(func(r *sampleRow) bool { return printedArray.Match(r.at(target)) }) {
+			return ' '
 		}
 	}
 	for _, separator := range []byte(",;| ") {
@@ -48,6 +49,9 @@ func (rows rowList) listSeparator(source, target int) byte {
 	}
 	return 0
 }
+
+// printedArray knows text or several numbers, as NumPy prints them.
+var printedArray = regexp.MustCompile(`^\[('| *\d+ +\d)`)
 
 func isBracketed(field []byte) bool {
 	return len(field) > 1 && (field[0] == '[' || field[0] == '{') && field[len(field)-1] == field[0]+2
@@ -127,7 +131,7 @@ func readAdjacency(w *input.Window, s *sample, b *build.Builder) error {
 	if rows.endInMark(0, ":") {
 		key = ':'
 	}
-	if header && indexed && len(names) > 2 && !isNumber(top.at(1)) && rows.table(nil).Column(0).CountsRows() {
+	if header && indexed && len(names) > 2 && !isNumber(top.at(1)) && rows.table(nil).Column(0).CountsRows() && rows.listSeparator(0, 1) == 0 {
 		first = 1
 	}
 	listColumn, list := rows.findLists(first)

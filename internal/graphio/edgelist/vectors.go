@@ -79,6 +79,9 @@ func startsWithNames(rows rowList, given *bool) (bool, error) {
 		return *given, nil
 	}
 	top, below := &rows[0], rows[1:]
+	if len(top.fields) == 0 {
+		return false, nil // it is broken, which the reader will say
+	}
 	if len(below) == 0 {
 		return !slices.ContainsFunc(top.fields, isNumber), nil
 	}
@@ -123,7 +126,7 @@ func describeColumns(names []string, rows rowList) []vectors.Column {
 	table := make([]vectors.Column, cmp.Or(len(names), width))
 	for i := range table {
 		table[i] = vectors.Column{Name: strconv.Itoa(i + 1), Values: rows.holdsValues(i)}
-		if names != nil {
+		if i < len(names) {
 			table[i].Name, table[i].IsIndex = cmp.Or(names[i], table[i].Name), names[i] == ""
 		}
 	}

@@ -10,14 +10,15 @@ import (
 // An adjacencyReader reads an object with a member for each node, as NetworkX's to_dict_of_lists and to_dict_of_dicts give.
 type adjacencyReader struct {
 	*scanner
-	b *build.Builder
+	b     *build.Builder
+	noted bool // that attributes were left out
 }
 
 // ReadAdjacency reads {"a": ["b", "c"]}, {"a": {"b": 2}} and {"a": {"b": {"weight": 2}}}.
 // Edges count as the cells of a matrix do, so one that both its nodes list keeps its weight.
 func ReadAdjacency(src *input.Source, b *build.Builder) error {
 	b.Info.ReadAs.Input = input.Adjacency
-	r := adjacencyReader{newScanner(input.NewWindow(src)), b}
+	r := adjacencyReader{scanner: newScanner(input.NewWindow(src)), b: b}
 	k, _, err := r.next()
 	if err = cmp.Or(err, input.RefuseColumnOptions(b.Options, input.Adjacency)); err != nil {
 		return err
@@ -50,12 +51,9 @@ func (r *adjacencyReader) node(id []byte, k kind, _ []byte) error {
 				return nil
 			}
 			r.b.Line = r.line
-			weight, found, err := r.weight(k, text)
+			weight, err := r.weightOf(k, text)
 			if err != nil {
 				return err
-			}
-			if !found {
-				weight = 1
 			}
 			return r.add(u, neighbor, weight)
 		})
@@ -74,6 +72,28 @@ func (r *adjacencyReader) node(id []byte, k kind, _ []byte) error {
 			return err
 		}
 	}
+}
+
+// weightOf reads a number, or an edge's attributes. Objects among those would be the edges of a multigraph.
+func (r *adjacencyReader) weightOf(k kind, text []byte) (weight float64, err error) {
+	if k != isObject {
+		weight, err = r.b.Weight(text)
+		return weight, cmp.Or(err, r.skip(k))
+	}
+	weight = 1
+	err = r.members(func(name []byte, k kind, text []byte) (err error) {
+		switch {
+		case k == isObject:
+			return r.misshapen()
+		case string(name) == "weight":
+			weight, err = r.b.Weight(text)
+		case k == isNumber && !r.noted:
+			r.b.Note("Attributes other than weight, such as %s, were not read.", input.Excerpt(name))
+			r.noted = true
+		}
+		return cmp.Or(err, r.skip(k))
+	})
+	return weight, err
 }
 
 func (r *adjacencyReader) add(u int32, neighbor []byte, weight float64) error {

@@ -178,16 +178,16 @@ func (r *requestReader) edge() error {
 }
 
 // weight reads an edge's third element, which NetworkX's edges(data=True) makes an object.
-func (s *scanner) weight(k kind, text []byte) (weight float64, found bool, err error) {
+func (r *requestReader) weight(k kind, text []byte) (weight float64, found bool, err error) {
 	take := func(name []byte, k kind, text []byte) (err error) {
 		if string(name) == "weight" {
 			found = true
-			weight, err = s.window.Weight(text)
+			weight, err = r.b.Weight(text)
 		}
-		return cmp.Or(err, s.skip(k))
+		return cmp.Or(err, r.skip(k))
 	}
 	if k == isObject {
-		err = s.members(take)
+		err = r.members(take)
 	} else {
 		err = take([]byte("weight"), k, text)
 	}

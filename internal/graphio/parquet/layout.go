@@ -67,7 +67,7 @@ func (l layout) report(file *columnar.File, b *build.Builder, names []string) er
 		if at < 0 {
 			continue
 		}
-		if chosen[i] = file.Columns[at].Name; file.Columns[at].Kind <= columnar.Time {
+		if chosen[i] = file.Columns[at].Name; file.Columns[at].Kind < columnar.Text {
 			return input.Errorf(0, input.CodeInvalid, "the column %s holds neither text nor numbers: name others with source, target and weight, from %s", input.Excerpt(chosen[i]), columns.List(names))
 		}
 	}

@@ -32,9 +32,11 @@ func Read(src *input.Source, b *build.Builder) error {
 	file, err := columnar.Open(data, columnar.Budget{Reserve: reserve, Unpack: b.Unpack})
 	switch {
 	case err != nil:
+	case b.Info.ReadAs.Input == input.Matrix || b.Info.ReadAs.Input == input.Incidence:
+		err = input.Errorf(0, input.CodeInvalid, "a matrix or a table of incidence cannot come in parts: save it as one file")
 	case mayListNeighbors(file, b):
 		err = input.Ambiguous(0, input.OneOf("input", input.Adjacency, input.Vectors),
-			"the column %s may list each row's neighbors: send input=adjacency, or input=vectors if it holds coordinates", input.Excerpt(file.Columns[neighborLists(file)].Name))
+			"the column %s may list each row's neighbors: send input=adjacency, or input=vectors if it holds coordinates", input.Excerpt(listName(file.Columns[neighborLists(file)])))
 	case b.Options.Input == input.Adjacency && neighborLists(file) >= 0:
 		err = readAdjacency(file, b)
 	case holdsVectors(file, b):

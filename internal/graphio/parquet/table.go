@@ -65,7 +65,10 @@ func ReadClasses(data []byte, r *input.Reading, option string, add func(id, labe
 	if err != nil {
 		return "", explain(err)
 	}
-	names := file.Names()
+	order, names := indexFirst(file), file.Names()
+	for i, column := range order {
+		names[i] = file.Columns[column].Name
+	}
 	node, class, err := columns.Classes(names, option)
 	if err != nil {
 		return "", err
@@ -73,7 +76,7 @@ func ReadClasses(data []byte, r *input.Reading, option string, add func(id, labe
 	if max(node, class) >= len(names) {
 		return "", input.Errorf(0, input.CodeInvalid, "the file needs a column of nodes and one of their communities")
 	}
-	return names[class], explain(eachRow(file, r, []int{node, class}, func(cells [][]byte) error { return add(cells[0], cells[1]) }))
+	return names[class], explain(eachRow(file, r, []int{order[node], order[class]}, func(cells [][]byte) error { return add(cells[0], cells[1]) }))
 }
 
 // maySquare reports whether the file has a column of numbers for each row, and at most one more.
@@ -82,7 +85,8 @@ func maySquare(file *columnar.File, b *build.Builder) bool {
 	if spare < 0 || spare > 1 || b.Rows() > 0 || b.Options.Input != "" || b.Options.NamesEnds() || columns.HasSurePair(file.Names()) {
 		return false
 	}
-	return !slices.ContainsFunc(indexFirst(file)[spare:], func(at int) bool { return !file.Columns[at].Numeric() }) &&
+	isOther := func(at int) bool { return !file.Columns[at].Numeric() && file.Columns[at].Kind != columnar.Boolean }
+	return !slices.ContainsFunc(indexFirst(file)[spare:], isOther) &&
 		(spare == 0 || file.Columns[indexFirst(file)[0]].Kind > columnar.Time)
 }
 
@@ -114,11 +118,26 @@ func readTable(file *columnar.File, b *build.Builder) error {
 	return input.InRows(table.Read(b), 1)
 }
 
-// neighborLists returns the first column that holds lists of ids, or -1.
+// neighborLists returns a column that holds lists of ids, or -1. It is the first that is named like nodes,
+// or else the first that is not named like weights.
 func neighborLists(file *columnar.File) int {
-	return slices.IndexFunc(file.Columns, func(c columnar.Column) bool {
-		return c.Element > columnar.Time && c.Element < columnar.Float
-	})
+	found := -1
+	for at, column := range file.Columns {
+		name := columns.PlainName(listName(column))
+		switch {
+		case column.Element < columnar.Text || column.Element >= columnar.Float || columns.IsSideColumn(name):
+		case columns.IsNodeNoun(name):
+			return at
+		case found < 0:
+			found = at
+		}
+	}
+	return found
+}
+
+func listName(column columnar.Column) string {
+	name, _, _ := strings.Cut(column.Name, ".list.")
+	return name
 }
 
 // mayListNeighbors knows lists of text, and lists of whole numbers by their name, in a file with no usual pair.
@@ -127,26 +146,30 @@ func mayListNeighbors(file *columnar.File, b *build.Builder) bool {
 	if list < 0 || b.Options.Input != "" || b.Options.NamesEnds() || columns.HasPair(file.Names()) {
 		return false
 	}
-	name, _, _ := strings.Cut(file.Columns[list].Name, ".")
 	if file.Columns[list].Element < columnar.Signed {
 		return len(file.Columns) <= 2+len(file.Index) && len(numberLists(file)) == 0
 	}
-	return columns.IsNodeNoun(columns.PlainName(name))
+	return columns.IsNodeNoun(columns.PlainName(listName(file.Columns[list])))
 }
 
 // readAdjacency reads a node and a list of its neighbors from each row.
 func readAdjacency(file *columnar.File, b *build.Builder) error {
 	list := neighborLists(file)
-	others := slices.DeleteFunc(indexFirst(file), func(at int) bool { return at == list })
-	if len(others) == 0 {
-		return input.Errorf(0, input.CodeInvalid, "the file has lists of neighbors, but no column of nodes: add one")
+	// The nodes stand before their lists. An index without a name gives way to a column there.
+	order := indexFirst(file)
+	before := order[:slices.Index(order, list)]
+	if len(before) == 0 {
+		return input.Errorf(0, input.CodeInvalid, "the file has lists of neighbors, but no column of nodes before them: add one")
 	}
 	if err := input.RefuseColumnOptions(b.Options, input.Adjacency); err != nil {
 		return err
 	}
-	node := others[0]
-	if len(others) > 1 && columns.IsIndex(columns.PlainName(file.Columns[node].Name)) && slices.Contains(file.Index, file.Columns[node].Name) {
-		node = others[1]
+	node := before[0]
+	if len(before) > 1 && strings.HasPrefix(file.Columns[node].Name, "__index_level_") {
+		node = before[1]
+	}
+	if len(order) > 2 {
+		b.Note("Only the columns %s and %s were read.", input.Excerpt(file.Columns[node].Name), input.Excerpt(listName(file.Columns[list])))
 	}
 	b.Info.ReadAs.Input = input.Adjacency
 	neighbors := file.ListCursor(list)

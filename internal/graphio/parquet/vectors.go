@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/eigencut/eigencut/internal/graphio/build"
 	"github.com/eigencut/eigencut/internal/graphio/columns"
@@ -47,7 +46,7 @@ func describeColumns(file *columnar.File, lists []int) ([]vectors.Column, error)
 	}
 	var listNames []string
 	for _, i := range lists {
-		name, _, _ := strings.Cut(table[i].Name, ".list.")
+		name := listName(file.Columns[i])
 		table[i], listNames = vectors.Column{Name: name, Values: true}, append(listNames, name)
 	}
 	if len(lists) > 1 {
@@ -84,7 +83,7 @@ func readVectors(file *columnar.File, b *build.Builder) error {
 	}
 	r := vectorReader{b: b}
 	if layout.ID >= 0 {
-		if r.ids = file.Cursor(layout.ID); r.ids.Kind <= columnar.Time {
+		if r.ids = file.Cursor(layout.ID); r.ids.Kind < columnar.Text {
 			err := input.Errorf(0, input.CodeInvalid, "the column %s holds neither text nor numbers: name another with id, or send id=none", input.Excerpt(r.ids.Name))
 			return input.WithFixes(err, input.Fix{"id": input.NoID})
 		}

@@ -23,17 +23,29 @@ type form struct {
 
 var shortDate = regexp.MustCompile(`^\d\d?-\d\d-\d\d$`) // Excel's built-in format 14
 
-func formOf(book *excelize.File, sheet string) form {
-	f, seen := form{indent: math.MaxInt, times: map[int]bool{}, visibility: -1}, 0
-	for cells, err := range rows(book, sheet, asShown) {
-		if seen += min(len(cells), 1); err != nil || seen > topRows {
+// top returns the first rows that have cells.
+func top(book *excelize.File, sheet string, options excelize.Options) (found [][]string) {
+	for cells, err := range rows(book, sheet, options) {
+		if err != nil || len(found) == topRows {
 			break
 		}
+		if len(cells) > 0 {
+			found = append(found, cells)
+		}
+	}
+	return found
+}
+
+func formOf(book *excelize.File, sheet string) form {
+	f := form{indent: math.MaxInt, times: map[int]bool{}, visibility: -1}
+	stored := slices.Concat(top(book, sheet, asStored)...)
+	for _, cells := range top(book, sheet, asShown) {
 		for column, cell := range cells {
 			if cell != "" {
 				f.indent = min(f.indent, column)
 			}
-			if columns.IsTime([]byte(cell)) || shortDate.MatchString(cell) {
+			// Text that reads like a date, as a title may, is stored as it is shown.
+			if (columns.IsTime([]byte(cell)) || shortDate.MatchString(cell)) && !slices.Contains(stored, cell) {
 				f.times[column] = true
 			}
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"github.com/eigencut/eigencut/internal/graphio/columns"
 	"github.com/eigencut/eigencut/internal/graphio/input"
 )
 
@@ -21,6 +22,7 @@ type span struct {
 type spans struct {
 	starting map[int][]span // by first row
 	open     map[int]span   // by column
+	pastTop  bool
 }
 
 // spansOf reads the list itself, since excelize's GetMergeCells holds the whole sheet as a tree and takes quadratic time.
@@ -78,17 +80,27 @@ func sheetText(book *excelize.File, sheet string) []byte {
 	return nil
 }
 
-// fill takes the rows in order. It leaves the empty end of a row as it is.
-func (s *spans) fill(row int, cells []string) {
-	for _, merged := range s.starting[row] {
-		if merged.column < len(cells) {
-			merged.value = cells[merged.column]
-			s.open[merged.column] = merged
+// fill takes the rows in order. Cells of the top row or of a header are merged for looks, and fill no others.
+func (s *spans) fill(row int, cells []string) []string {
+	if len(cells) == 0 {
+		return cells
+	}
+	if starting := s.starting[row]; len(starting) > 0 && s.pastTop && !columns.HasSurePair(cells) {
+		for _, merged := range starting {
+			if merged.column < len(cells) {
+				merged.value = cells[merged.column]
+				s.open[merged.column] = merged
+			}
 		}
 	}
-	for column := 0; column < len(cells) && len(s.open) > 0; column++ {
-		if merged := s.open[column]; row <= merged.lastRow {
-			cells[column] = merged.value
+	s.pastTop = true
+	for column, merged := range s.open {
+		if row > merged.lastRow {
+			delete(s.open, column)
+			continue
 		}
+		cells = append(cells, make([]string, max(0, column+1-len(cells)))...)
+		cells[column] = merged.value
 	}
+	return cells
 }

@@ -81,7 +81,7 @@ func copySheet(table *edgelist.Cells, data []byte, archive *zip.Reader, b *build
 		if b.Line++; err != nil {
 			return err
 		}
-		merged.fill(int(b.Line), cells)
+		cells = merged.fill(int(b.Line), cells)
 		if err := table.AddRow(form.tidy(cells, b.Reading), b.Reading); err != nil {
 			return err
 		}
@@ -131,17 +131,11 @@ func chooseSheet(book *excelize.File, option string) (string, error) {
 	}
 	var filled, paired []string
 	for _, sheet := range sheets {
-		seen, hasPair := 0, false
-		for cells, err := range rows(book, sheet, asStored) {
-			seen, hasPair = seen+min(len(cells), 1), hasPair || columns.HasPair(cells)
-			if err != nil || seen == topRows {
-				break
-			}
-		}
-		if seen > 0 {
+		cells := top(book, sheet, asStored)
+		if len(cells) > 0 {
 			filled = append(filled, sheet)
 		}
-		if hasPair {
+		if slices.ContainsFunc(cells, columns.HasPair) {
 			paired = append(paired, sheet)
 		}
 	}

@@ -15,10 +15,11 @@ import (
 // A Kind is what a column's values mean.
 type Kind int
 
-// The kinds. Columns of the kinds Other (lists, intervals and so on) and Time cannot be read. Booleans are Unsigned.
+// The kinds. Columns of the kinds Other (lists, intervals and so on) and Time cannot be read.
 const (
 	Other Kind = iota
 	Time
+	Boolean
 	Text
 	UUID
 	Signed
@@ -35,7 +36,6 @@ type Column struct {
 	Element Kind
 
 	integer bool   // stored as INT32 or INT64
-	boolean bool   // stored as one bit
 	width   int    // bytes in a value; 0 if that varies
 	scale   int    // of a Decimal
 	present uint64 // the definition level of a value that is not null
@@ -100,7 +100,7 @@ const maxDecimalBytes = 32
 func (c *Column) describe(element *format.SchemaElement) {
 	switch element.Type.V {
 	case format.Boolean:
-		c.Kind, c.width, c.boolean = Unsigned, 4, true
+		c.Kind, c.width = Boolean, 1
 		return
 	case format.Int32:
 		c.Kind, c.width, c.integer = Signed, 4, true
@@ -183,6 +183,8 @@ func signedOf(value []byte) int64 {
 // AppendText appends one of the column's values as text. Floats get the fewest digits that tell them apart.
 func (c *Column) AppendText(dst, value []byte) []byte {
 	switch c.Kind {
+	case Boolean:
+		return strconv.AppendBool(dst, value[0] != 0)
 	case Signed:
 		return strconv.AppendInt(dst, signedOf(value), 10)
 	case Unsigned:

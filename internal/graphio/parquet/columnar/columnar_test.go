@@ -77,7 +77,7 @@ var (
 			return parquet.ValueOf(text), text
 		}},
 		{parquet.Leaf(parquet.BooleanType), []encoding.Encoding{&parquet.Plain, &parquet.RLE}, func(n int64) (parquet.Value, string) {
-			return parquet.BooleanValue(n&1 == 1), fmt.Sprint(n & 1)
+			return parquet.BooleanValue(n&1 == 1), fmt.Sprint(n&1 == 1)
 		}},
 		{parquet.Int(64), forIntegers, func(n int64) (parquet.Value, string) { return parquet.Int64Value(n), fmt.Sprint(n) }},
 		{parquet.Int(32), forIntegers, func(n int64) (parquet.Value, string) { return parquet.Int32Value(int32(n)), fmt.Sprint(int32(n)) }},

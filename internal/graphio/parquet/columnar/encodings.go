@@ -12,10 +12,10 @@ type decoder func() ([]byte, bool)
 
 func (c *Column) decoder(encoding format.Encoding, data []byte) (decoder, error) {
 	switch {
-	case c.boolean && encoding == format.Plain:
+	case c.Kind == Boolean && encoding == format.Plain:
 		bits := packedBits{data: data, width: 1}
 		return widened(bits.next), nil
-	case c.boolean && encoding == format.RLE:
+	case c.Kind == Boolean && encoding == format.RLE:
 		data, _ = takeSized(&data)
 		bits := runs{data: data, bits: packedBits{width: 1}}
 		return widened(bits.next), nil
@@ -78,9 +78,9 @@ func plain(data []byte, width int) decoder {
 	return func() ([]byte, bool) { return take(&data, int64(width)) }
 }
 
-// widened gives bits the plain form of an INT32.
+// widened gives each bit a byte.
 func widened(next func() (uint64, bool)) decoder {
-	value := make([]byte, 4)
+	value := make([]byte, 1)
 	return func() ([]byte, bool) {
 		bit, ok := next()
 		value[0] = byte(bit)
