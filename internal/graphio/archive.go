@@ -77,7 +77,7 @@ var (
 	// What names a graph among several files, the surest first.
 	graphNames = []*regexp.Regexp{
 		regexp.MustCompile(`(?i)\.(gml|graphml|gexf|net|paj|mtx|edges|edgelist|graph|sif|dot|gv|npz|parquet)$|(^|/)out\.`),
-		regexp.MustCompile(`(?i)(edge|link|relation(ship)?)(s|list)[^/]*$`),
+		regexp.MustCompile(`(?i)(edge|link|relation(ship)?)(s|list|data)[^/]*$`),
 		regexp.MustCompile(`(^|[^a-z])(?i:edge|link)([^a-z/][^/]*)?$`),
 	}
 )

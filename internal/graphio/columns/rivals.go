@@ -26,7 +26,8 @@ func (d *doubt) rivals() (a, b int, found bool) {
 	}
 	likeSource := d.where(func(c *Column) bool {
 		sameKind := c.Kind == source.Kind && (c.Kind == Text || c.IsWhole() && !d.Unnamed)
-		return sameKind && target.Kind == Text || source.resembles(c)
+		varied := target.isFractional() || len(c.values()) > 2*len(target.values())
+		return sameKind && target.Kind == Text || varied && source.resembles(c)
 	})
 	describesEdge := d.isCategory() || target.isFractional() && !source.isFractional()
 	if len(likeSource) > 0 && describesEdge && !d.namesIDs(d.Target) {

@@ -26,8 +26,7 @@ var (
 		gewicht poids peso`)
 	measureName = regexp.MustCompile(`(weight|strength|similarity|correlation|affinity|jaccard|cosine|pearson|spearman|tanimoto|overlap|` +
 		`^(corr?|(cos|)sim|r|rho|dice|pmi|npmi))(index|score|coefficient|coef|sim|corr|r)?$`)
-	madeUpNames = regexp.MustCompile(`^((c|col|column|v|x)?[0-3] ?){3}$`)                      // by pandas, Spark, DuckDB, Polars and R
-	endName     = regexp.MustCompile(`^(node|source|target|from|to|src|dst)(weight|strength)`) // source_weight is a node's
+	endName = regexp.MustCompile(`^(node|source|target|from|to|src|dst)(weight|strength)`) // source_weight is a node's
 )
 
 const mostFixes = 10
@@ -75,8 +74,8 @@ func (t *Table) weight(ends Ends, option string, holdsNumbers func(column int) b
 	best, found := Measure, []int(nil)
 	for at, name := range plain {
 		rank := WeightRank(name)
-		if at > max(ends.Source, ends.Target) && at == len(plain)-1 && (name == "0" || t.isUnnamedThird(plain, ends)) {
-			rank = Measure // pandas calls a column of values 0 if it has no name
+		if at > max(ends.Source, ends.Target) && at == len(plain)-1 && (name == "0" || name == "2" && slices.Contains(plain, "0") && ends.Source >= 0) {
+			rank = Measure // pandas numbers a column of values that has no name
 		}
 		if at == ends.Source || at == ends.Target || rank < best || rank < SureWeight && !holdsNumbers(at) {
 			continue
@@ -100,15 +99,6 @@ func (t *Table) weight(ends Ends, option string, holdsNumbers func(column int) b
 	}
 	return -1, input.Ambiguous(0, input.OneOf("weight", append(options, input.NoWeight)...),
 		"both %s and %s could be the weight: name one with weight, or send weight=none", input.Excerpt(options[0]), input.Excerpt(options[1]))
-}
-
-// isUnnamedThird reports whether the ends and a last column have only the names that programs make up,
-// and that column holds no times.
-func (t *Table) isUnnamedThird(plain []string, ends Ends) bool {
-	if t.Unnamed || ends.Source < 0 || len(plain) != ends.Source+3 {
-		return false
-	}
-	return madeUpNames.MatchString(strings.Join(plain[ends.Source:], " ")) && !t.Column(len(plain)-1).mayHoldTimes()
 }
 
 // NamedWeight is Weight among attributes that hold numbers, and none of which is an end.
