@@ -143,7 +143,7 @@ var edgeLists = []struct{ name, text, query, want, note string }{
 	{name: "sparse ids and other numbers", text: "lender,debtor,km,level\n900,17,3,1\n40,800,9,2\n", want: "17~900 40~800"},
 	{name: "a sorted list from 0", text: "0,1\n" + strings.Repeat("1,2\n", 10), want: "0~1 1~2"},
 
-	{name: "columns numbered from 0", text: "column_0,column_1,column_2\na,b,.5\nb,c,2\n", want: wordPath, note: `"column_2" were not taken`},
+	{name: "columns numbered from 0", text: "column_0,column_1,column_2\na,b,.5\nb,c,2\n", want: weightedPath},
 	{name: "rows numbered under a mark", text: "#,mentor,pupil\n1,1,2\n2,2,3\n", want: numberPath},
 	{name: "ids in brackets", text: "user,item\na,[Item 1]\nb,[Item 1]\n", want: "[Item 1]~a [Item 1]~b"},
 	{name: "the smaller id first, beside texts", text: "from,to,label,title\n" + numberedRows(10, func(i int) string { return fmt.Sprintf("%d,%d,l%d,t%d", 1+i%2, 2+i%2, i, i) }), want: numberPath},

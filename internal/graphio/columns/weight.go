@@ -74,7 +74,7 @@ func (t *Table) weight(ends Ends, option string, holdsNumbers func(column int) b
 	best, found := Measure, []int(nil)
 	for at, name := range plain {
 		rank := WeightRank(name)
-		if at > max(ends.Source, ends.Target) && at == len(plain)-1 && (name == "0" || name == "2" && slices.Contains(plain, "0") && ends.Source >= 0) {
+		if at > max(ends.Source, ends.Target) && at == len(plain)-1 && (name == "0" || isMadeUpThird(name, plain) && ends.Source >= 0) {
 			rank = Measure // pandas numbers a column of values that has no name
 		}
 		if at == ends.Source || at == ends.Target || rank < best || rank < SureWeight && !holdsNumbers(at) {
@@ -99,6 +99,11 @@ func (t *Table) weight(ends Ends, option string, holdsNumbers func(column int) b
 	}
 	return -1, input.Ambiguous(0, input.OneOf("weight", append(options, input.NoWeight)...),
 		"both %s and %s could be the weight: name one with weight, or send weight=none", input.Excerpt(options[0]), input.Excerpt(options[1]))
+}
+
+// isMadeUpThird knows the last of 0, 1, 2 from pandas, and of column_0, column_1, column_2 from Polars and DuckDB.
+func isMadeUpThird(name string, plain []string) bool {
+	return (name == "2" || name == "column2") && slices.Contains(plain, name[:len(name)-1]+"0")
 }
 
 // NamedWeight is Weight among attributes that hold numbers, and none of which is an end.
