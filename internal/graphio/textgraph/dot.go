@@ -38,6 +38,8 @@ type dotReader struct {
 	// seen holds the edges of a strict graph, in which a repeated edge is the same edge.
 	seen     map[[2]int32]bool
 	directed bool
+	named    []int32 // the nodes of the outermost statement so far
+	id       []byte
 }
 
 // ReadDOT reads a Graphviz graph.
@@ -69,24 +71,26 @@ func ReadDOT(src *input.Source, sheet *attributes.Sheet) error {
 		r.seen = map[[2]int32]bool{}
 	}
 	sheet.Direction(g.Directed)
-	_, err = r.statements(g.Stmts, nil, 1)
-	return err
+	return r.statements(g.Stmts, nil, 1)
 }
 
 var dotEscapes = strings.NewReplacer(`\"`, `"`, "\\\r\n", "", "\\\n", "")
 
 // dotText undoes the quotes, so that a and "a" are one node.
-func dotText(id string) []byte {
-	if len(id) > 1 && id[0] == '"' {
-		id = dotEscapes.Replace(id[1 : len(id)-1])
+func dotText(id string) string {
+	if len(id) < 2 || id[0] != '"' {
+		return id
 	}
-	return []byte(id)
+	if id = id[1 : len(id)-1]; strings.Contains(id, `\`) {
+		return dotEscapes.Replace(id)
+	}
+	return id
 }
 
-// statements returns the nodes that they name, if they are a subgraph's.
-func (r *dotReader) statements(list []ast.Stmt, defaults map[string]string, depth int) (named []int32, err error) {
+// statements adds the nodes that they name to r.named, and leaves them there if they are a subgraph's.
+func (r *dotReader) statements(list []ast.Stmt, defaults map[string]string, depth int) (err error) {
 	if depth > r.sheet.Limits.Depth {
-		return nil, r.sheet.TooDeep(0, "DOT")
+		return r.sheet.TooDeep(0, "DOT")
 	}
 	for _, statement := range list {
 		var nodes []int32
@@ -96,23 +100,22 @@ func (r *dotReader) statements(list []ast.Stmt, defaults map[string]string, dept
 				defaults, err = r.withAttributes(defaults, s.Attrs)
 			}
 		case *ast.Subgraph:
-			nodes, err = r.vertex(s, defaults, depth)
+			_, err = r.vertex(s, defaults, depth)
 		case *ast.NodeStmt:
 			if nodes, err = r.vertex(s.Node, defaults, depth); err == nil {
 				err = r.label(nodes[0], s.Attrs)
 			}
 		case *ast.EdgeStmt:
-			nodes, err = r.chain(s, defaults, depth)
+			err = r.chain(s, defaults, depth)
 		}
 		if err != nil {
-			return nil, err
+			return err
 		}
-		if depth > 1 {
-			named = append(named, nodes...)
+		if depth == 1 {
+			r.named = r.named[:0]
 		}
 	}
-	slices.Sort(named)
-	return slices.Compact(named), nil
+	return nil
 }
 
 // withAttributes returns the values, with those of the attributes that may be the weight laid over them.
@@ -122,7 +125,7 @@ func (r *dotReader) withAttributes(values map[string]string, list []*ast.Attr) (
 	}
 	merged := maps.Collect(maps.All(values))
 	for _, attr := range list {
-		if a, err := r.sheet.Attribute(dotText(attr.Key)); err != nil {
+		if a, err := r.sheet.Attribute([]byte(dotText(attr.Key))); err != nil {
 			return nil, err
 		} else if a != nil {
 			merged[a.Name] = attr.Val
@@ -135,37 +138,43 @@ func (r *dotReader) label(node int32, list []*ast.Attr) error {
 	for _, attr := range slices.Backward(list) {
 		// \N stands for the id. HTML, records and long texts are drawings, and no names.
 		text := dotText(attr.Val)
-		if string(dotText(attr.Key)) == "label" && string(text) != `\N` && attr.Val[0] != '<' && len(text) <= r.sheet.Limits.IDBytes {
-			return r.sheet.Label(node, text)
+		if dotText(attr.Key) == "label" && text != `\N` && attr.Val[0] != '<' && len(text) <= r.sheet.Limits.IDBytes {
+			return r.sheet.Label(node, []byte(text))
 		}
 	}
 	return nil
 }
 
+// vertex returns a node, or the distinct nodes of a subgraph. They are the end of r.named.
 func (r *dotReader) vertex(v ast.Vertex, defaults map[string]string, depth int) ([]int32, error) {
+	start := len(r.named)
 	if node, ok := v.(*ast.Node); ok {
-		number, err := r.sheet.Node(dotText(node.ID))
-		return []int32{number}, err
+		r.id = append(r.id[:0], dotText(node.ID)...)
+		number, err := r.sheet.Node(r.id)
+		r.named = append(r.named, number)
+		return r.named[start:], err
 	}
-	return r.statements(v.(*ast.Subgraph).Stmts, defaults, depth+1)
+	err := r.statements(v.(*ast.Subgraph).Stmts, defaults, depth+1)
+	slices.Sort(r.named[start:])
+	r.named = r.named[:start+len(slices.Compact(r.named[start:]))]
+	return r.named[start:], err
 }
 
 // chain reads "a -- b -- {c d}", which joins every node of each step to every node of the next.
-func (r *dotReader) chain(s *ast.EdgeStmt, defaults map[string]string, depth int) (named []int32, err error) {
+func (r *dotReader) chain(s *ast.EdgeStmt, defaults map[string]string, depth int) error {
 	values, err := r.withAttributes(defaults, s.Attrs)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	from, err := r.vertex(s.From, defaults, depth)
-	named = append(named, from...)
 	for step := s.To; step != nil && err == nil; step = step.To {
 		var to []int32
 		if to, err = r.vertex(step.Vertex, defaults, depth); err == nil {
 			err = r.join(from, to, values)
 		}
-		from, named = to, append(named, to...)
+		from = to
 	}
-	return named, err
+	return err
 }
 
 func (r *dotReader) join(from, to []int32, values map[string]string) error {
@@ -185,7 +194,7 @@ func (r *dotReader) join(from, to []int32, values map[string]string) error {
 				continue
 			}
 			for name, value := range values {
-				if err := r.sheet.SetNamed([]byte(name), dotText(value)); err != nil {
+				if err := r.sheet.SetNamed([]byte(name), []byte(dotText(value))); err != nil {
 					return err
 				}
 			}
