@@ -153,6 +153,7 @@ var formatCases = map[string][]formatCase{
 		{"JSON without the option", "", `{"a": ["b"], "b": ["a"]}`, "!input=adjacency"},
 		{"a multigraph in JSON", "input=adjacency", `{"a": {"b": {"0": {"weight": 2}}}}`, "!no adjacency list"},
 		{"the index as the nodes", "input=adjacency", ",neighbors,club\n0,\"[1, 2]\",x\n1,[2],x\n2,[],y\n", "0-1 0-2 1-2"},
+		{"the index as the nodes of numbered columns", "input=adjacency", ",friend1,friend2\n0,1,3\n1,2,\n2,3,\n", "0-1 0-3 1-2 2-3"},
 		{"JSON pairs", "input=adjacency", `{"edges": [[1, 2]]}`, "!no adjacency list"},
 		{"an index before the nodes", "input=adjacency", ",node,neighbors\n0,a,\"['b', 'c']\"\n1,b,['c']\n2,c,[]\n", "a-b a-c b-c"},
 		{"lists in a later column", "input=adjacency", "id,name,friends\n1,Ann,2;3\n2,Bo,1;3\n3,Cy,1;2;4\n4,Di,3\n", "1-2 1-3 2-3 3-4"},

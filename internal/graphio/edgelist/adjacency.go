@@ -109,6 +109,11 @@ func (rows rowList) keySeparator() byte {
 	return 0
 }
 
+// numberTheNodes reports whether the first column only counts the rows, each of which has a new node in the second.
+func (rows rowList) numberTheNodes() bool {
+	return rows.table(nil).Column(0).CountsRows() && rows.distinct(1) && rows.listSeparator(0, 1) == 0
+}
+
 // readAdjacency reads a node and its neighbors from each row.
 func readAdjacency(w *input.Window, s *sample, b *build.Builder) error {
 	if err := input.RefuseColumnOptions(b.Options, input.Adjacency); err != nil {
@@ -131,7 +136,7 @@ func readAdjacency(w *input.Window, s *sample, b *build.Builder) error {
 	if rows.endInMark(0, ":") {
 		key = ':'
 	}
-	if header && indexed && len(names) > 2 && !isNumber(top.at(1)) && rows.table(nil).Column(0).CountsRows() && rows.listSeparator(0, 1) == 0 {
+	if header && indexed && len(names) > 2 && digits(top.at(1)) == 0 && rows.numberTheNodes() {
 		first = 1
 	}
 	listColumn, list := rows.findLists(first)
