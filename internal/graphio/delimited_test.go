@@ -143,6 +143,8 @@ var edgeLists = []struct{ name, text, query, want, note string }{
 	{name: "sparse ids and other numbers", text: "lender,debtor,km,level\n900,17,3,1\n40,800,9,2\n", want: "17~900 40~800"},
 	{name: "a sorted list from 0", text: "0,1\n" + strings.Repeat("1,2\n", 10), want: "0~1 1~2"},
 
+	{name: "times in a frame without names", text: "0,1,2\na,b,1700000123\nb,c,1700004567\n", want: "a~b b~c"},
+	{name: "rows numbered under Nr", text: "Nr,Student,Course\n1,70,a\n2,70,b\n4,80,a\n", want: "70~a 70~b 80~a"},
 	{name: "columns numbered from 0", text: "column_0,column_1,column_2\na,b,.5\nb,c,2\n", want: weightedPath},
 	{name: "rows numbered under a mark", text: "#,mentor,pupil\n1,1,2\n2,2,3\n", want: numberPath},
 	{name: "ids in brackets", text: "user,item\na,[Item 1]\nb,[Item 1]\n", want: "[Item 1]~a [Item 1]~b"},
@@ -292,6 +294,9 @@ var refusedLists = []struct {
 	{"numbers after from and to", "from,to,lender,debtor\n" + numberedRows(20, func(i int) string { return fmt.Sprintf("%d,%d,%d,%d", i*3%20, 30+i, 900+i*7%20, 915+i) }), "", input.CodeAmbiguous, 2, "source=lender"},
 	{"months after from and to", "from,to,lender,debtor\n" + numberedRows(9, func(i int) string { return fmt.Sprintf("%d-Feb-2024,March 202%d,p%d,q%d", i+1, i, i, i) }), "", input.CodeAmbiguous, 2, "source=lender"},
 	{"a pair of attributes", "lender,debtor,from_dept,to_dept\n" + numberedRows(9, func(i int) string { return fmt.Sprintf("p%d,p%d,d%d,d%d", i, i+1, i%2, i%3) }), "", input.CodeAmbiguous, 2, "source=lender"},
+	{"ages beside sparse ids", "person,friend,age1,age2\n" + numberedRows(40, func(i int) string {
+		return fmt.Sprintf("%d,%d,%d,%d", 8000+i*37%101, 9000+i*41%103, 20+i*7%13, 20+i*5%17)
+	}), "", input.CodeAmbiguous, 2, "source=person"},
 	{"rows numbered under No.", "No.,actor,partner\n1,1,2\n2,2,3\n3,1,3\n", "", input.CodeAmbiguous, 2, "source=actor"},
 	{"a broken row above vectors", "\"a\"b,c\n1.5,2\n2.5,3\n", "input=vectors", input.CodeInvalid, 1, "quote"},
 	{"colors", "r,g,b\n" + numberedRows(9, func(i int) string { return fmt.Sprintf("%d,%d,%d", i*97%256, i*59%256, i*151%256) }), "", input.CodeAmbiguous, 2, "input=vectors"},

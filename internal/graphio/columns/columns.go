@@ -135,16 +135,36 @@ func (t *Table) endsByPlace() Ends {
 	return Ends{Target: 1}
 }
 
+// isSerial knows a column of rising numbers called No. or Nr. It numbers the rows, or else the nodes of a tree.
+func (t *Table) isSerial(column int) bool {
+	return slices.Contains([]string{"no", "nr"}, PlainName(t.Names[column])) && t.Column(column).Rises() && t.Column(column).isKey()
+}
+
+// startsWithSerial is sure of row numbers where none of them comes up in the next two columns.
+func (t *Table) startsWithSerial() bool {
+	return len(t.Names) > 2 && t.isSerial(0) && !t.Column(0).shares(t.Column(1)) && !t.Column(0).shares(t.Column(2))
+}
+
 // idColumns returns the first columns that are no index, weight or time, and none of those taken.
 func (t *Table) idColumns(most int, taken ...int) (free []int) {
 	for at := 0; at < min(len(t.Names), 4*mostColumns) && len(free) < most; at++ {
 		name := PlainName(t.Names[at])
-		index := IsIndex(name) && (len(free) == 0 || name != "id")
+		index := IsIndex(name) && (len(free) == 0 || name != "id") || at == 0 && t.startsWithSerial()
 		if !slices.Contains(taken, at) && !index && !IsSideColumn(name) && t.Column(at).Kind != Time {
 			free = append(free, at)
 		}
 	}
 	return free
+}
+
+// NodesFollowIndex reports whether an adjacency list has its nodes in column 2, after row numbers that may have been
+// filtered or sorted. Where the neighbors are numbers, a column of display names leaves the index as the nodes.
+func (t *Table) NodesFollowIndex(numberedNeighbors bool) bool {
+	next, name := t.Column(1), PlainName(t.Names[1])
+	if numberedNeighbors && next.Kind == Text && slices.Contains([]string{"name", "label", "title"}, name) {
+		return false
+	}
+	return t.Column(0).IsWhole() && (len(next.values()) == len(next.Cells) || slices.Contains(nodeNames, name))
 }
 
 // Neo4jNodeColumn returns -1 unless the table is Neo4j's export of a whole graph, which has a row for each node too.

@@ -2,7 +2,6 @@ package columns
 
 import (
 	"math"
-	"slices"
 	"strings"
 )
 
@@ -69,10 +68,10 @@ func (d *doubt) mayLink(a, b int) bool {
 func (d *doubt) numbersRows(next *Column) bool {
 	source, target := d.source, d.target
 	switch {
+	case d.isSerial(d.Source) && (target.Kind == Number || target.Kind == next.Kind):
+		return true
 	case target.Kind != next.Kind:
 		return false
-	case source.CountsRows() && slices.Contains([]string{"no", "nr"}, PlainName(d.Names[d.Source])):
-		return true
 	case source.isFractional():
 		return target.resembles(next)
 	case source.CountsRows() && source.least() == 0 && len(source.Cells) >= manyRows && (target.Kind == Text || target.risesInLongRuns() && next.IsWhole()):
@@ -131,7 +130,7 @@ func (d *doubt) outranksNames(a, b int) bool {
 		return false
 	case ahead && words:
 		return first.shares(second)
-	case ahead && weakNames && (d.source.isCategory() || !d.source.shares(d.target)):
+	case ahead && weakNames && (d.source.isCategory() || !d.source.shares(d.target) || d.namesIDs(a) && d.namesIDs(b)):
 		return true
 	case !first.links(second):
 		return false

@@ -74,8 +74,8 @@ func (t *Table) weight(ends Ends, option string, holdsNumbers func(column int) b
 	best, found := Measure, []int(nil)
 	for at, name := range plain {
 		rank := WeightRank(name)
-		if at > max(ends.Source, ends.Target) && at == len(plain)-1 && (name == "0" || isMadeUpThird(name, plain) && ends.Source >= 0) {
-			rank = Measure // pandas numbers a column of values that has no name
+		if at > max(ends.Source, ends.Target) && t.holdsUnnamedValues(at, plain) {
+			rank = Measure
 		}
 		if at == ends.Source || at == ends.Target || rank < best || rank < SureWeight && !holdsNumbers(at) {
 			continue
@@ -101,9 +101,17 @@ func (t *Table) weight(ends Ends, option string, holdsNumbers func(column int) b
 		"both %s and %s could be the weight: name one with weight, or send weight=none", input.Excerpt(options[0]), input.Excerpt(options[1]))
 }
 
-// isMadeUpThird knows the last of 0, 1, 2 from pandas, and of column_0, column_1, column_2 from Polars and DuckDB.
-func isMadeUpThird(name string, plain []string) bool {
-	return (name == "2" || name == "column2") && slices.Contains(plain, name[:len(name)-1]+"0")
+// holdsUnnamedValues knows a last column that pandas calls 0, or that ends 0, 1, 2 or column_0, column_1, column_2.
+// Such a name says nothing, so the cells must not be times. In Parquet the index may follow it.
+func (t *Table) holdsUnnamedValues(at int, plain []string) bool {
+	name := plain[at]
+	if name != "0" && name != "2" && name != "column2" || at+1 < len(plain) && plain[at+1] != "indexlevel0" {
+		return false
+	}
+	if t.Cells == nil {
+		return name == "0"
+	}
+	return slices.Contains(plain, name[:len(name)-1]+"0") && !t.Column(at).mayHoldTimes() && !t.Column(at).IsClock()
 }
 
 // NamedWeight is Weight among attributes that hold numbers, and none of which is an end.

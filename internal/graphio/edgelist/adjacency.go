@@ -11,8 +11,8 @@ import (
 	"github.com/eigencut/eigencut/internal/graphio/input"
 )
 
-// listWrapping is what Python, JSON and SQL put around a list, and around its items.
-const listWrapping = " []{}()'\""
+// What Python, JSON and SQL put around a list, and around its items. NumPy breaks long lines.
+const listWrapping, quotes = " \r\n[]{}()", `'"`
 
 // listSeparator returns what parts the neighbors within the target's field, or 0 if that holds single ids.
 // Either the lists are in brackets, or it is in no source and what it parts are ids: sources, or of their pattern.
@@ -71,14 +71,38 @@ func (rows rowList) findLists(node int) (list int, separator byte) {
 	return 0, 0
 }
 
+// listItems keeps a quoted item of a bracketed list whole, whatever it holds.
 func listItems(field []byte, separator byte) iter.Seq[[]byte] {
+	bracketed := isBracketed(field)
+	if bracketed && bytes.HasPrefix(field[1:], []byte("np.")) {
+		field = numpyType.ReplaceAll(field, nil)
+	}
 	return func(yield func([]byte) bool) {
-		for item := range bytes.SplitSeq(field, []byte{separator}) {
-			if item = bytes.Trim(item, listWrapping); len(item) > 0 && !yield(item) {
+		for rest := field; len(rest) > 0; {
+			var item []byte
+			if rest = bytes.TrimLeft(rest, listWrapping); bracketed && input.StartsWithAny(rest, quotes) {
+				item, rest, _ = bytes.Cut(rest[1:], rest[:1])
+			} else {
+				item, rest, _ = bytes.Cut(rest, []byte{separator})
+				item = bytes.Trim(item, listWrapping+quotes)
+			}
+			if len(item) > 0 && !yield(item) {
 				return
 			}
 		}
 	}
+}
+
+// numpyType is what NumPy 2 prints before each item, as in np.int64(7).
+var numpyType = regexp.MustCompile(`\bnp\.(str_|u?int\d+|float\d+)\(`)
+
+// isPlainList rules out dictionaries, pairs of a neighbor and a weight, and arrays that NumPy has shortened.
+func isPlainList(field []byte) bool {
+	if !isBracketed(field) {
+		return true
+	}
+	dictionary := field[0] == '{' && bytes.Contains(field, []byte(": "))
+	return !dictionary && !input.StartsWithAny(field[1:], "([{") && !bytes.Contains(field, []byte(" ... "))
 }
 
 // keySeparator returns what parts a node from its first neighbor where the delimiter does not, as in "a: b, c"
@@ -109,9 +133,11 @@ func (rows rowList) keySeparator() byte {
 	return 0
 }
 
-// numberTheNodes reports whether the first column only counts the rows, each of which has a new node in the second.
-func (rows rowList) numberTheNodes() bool {
-	return rows.table(nil).Column(0).CountsRows() && rows.distinct(1) && rows.listSeparator(0, 1) == 0
+// followIndex reports whether the nodes are in the second column, after pandas' row numbers.
+func (rows rowList) followIndex(names []string) bool {
+	list, _ := rows.findLists(1)
+	numbered := rows.all(func(r *sampleRow) bool { return len(bytes.Trim(r.at(max(list, 2)), listWrapping+",;|0123456789")) == 0 })
+	return rows.listSeparator(0, 1) == 0 && rows.table(names).NodesFollowIndex(numbered)
 }
 
 // readAdjacency reads a node and its neighbors from each row.
@@ -136,7 +162,7 @@ func readAdjacency(w *input.Window, s *sample, b *build.Builder) error {
 	if rows.endInMark(0, ":") {
 		key = ':'
 	}
-	if header && indexed && len(names) > 2 && digits(top.at(1)) == 0 && rows.numberTheNodes() {
+	if header && indexed && len(names) > 2 && digits(top.at(1)) == 0 && rows.followIndex(names) {
 		first = 1
 	}
 	listColumn, list := rows.findLists(first)
@@ -169,6 +195,9 @@ func addNeighbors(b *build.Builder, node []byte, fields [][]byte, list byte) err
 		if list == 0 {
 			add(bytes.TrimSpace(field))
 			continue
+		}
+		if !isPlainList(field) {
+			return b.Fail(input.CodeInvalid, "the list %s is cut short, or holds more than ids: save the edges with one on each row", input.Excerpt(field))
 		}
 		for id := range listItems(field, list) {
 			add(id)

@@ -74,17 +74,23 @@ func (r *adjacencyReader) node(id []byte, k kind, _ []byte) error {
 	}
 }
 
-// weightOf reads a number, or an edge's attributes. Objects among those would be the edges of a multigraph.
+// weightOf reads a cell of a matrix, in which 0 and false are no edge whatever the options say, or an edge's attributes.
 func (r *adjacencyReader) weightOf(k kind, text []byte) (weight float64, err error) {
-	if k != isObject {
+	switch number, _ := input.ParseFloat(text); {
+	case k == isFalse, k == isNumber && number == 0:
+		return 0, nil
+	case k == isTrue:
+		return 1, nil
+	case k != isObject:
 		weight, err = r.b.Weight(text)
 		return weight, cmp.Or(err, r.skip(k))
 	}
 	weight = 1
+	members, objects := 0, 0
 	err = r.members(func(name []byte, k kind, text []byte) (err error) {
-		switch {
+		switch members++; {
 		case k == isObject:
-			return r.misshapen()
+			objects++
 		case string(name) == "weight":
 			weight, err = r.b.Weight(text)
 		case k == isNumber && !r.noted:
@@ -93,6 +99,9 @@ func (r *adjacencyReader) weightOf(k kind, text []byte) (weight float64, err err
 		}
 		return cmp.Or(err, r.skip(k))
 	})
+	if err == nil && members > 0 && objects == members { // the edges of a multigraph
+		err = r.misshapen()
+	}
 	return weight, err
 }
 

@@ -24,6 +24,8 @@ const (
 	isString kind = '"'
 	isNumber kind = '0'
 	isNull   kind = 'n'
+	isTrue   kind = 't'
+	isFalse  kind = 'f'
 	// Python writes NaN and Infinity, which JSON lacks. They are no ids, and no weights.
 	notFinite kind = 'N'
 )

@@ -76,9 +76,9 @@ func ReadDOT(src *input.Source, sheet *attributes.Sheet) error {
 
 var dotEscapes = strings.NewReplacer(`\"`, `"`, "\\\r\n", "", "\\\n", "")
 
-// dotText undoes the quotes, so that a and "a" are one node.
+// dotText undoes the quotes, so that a, "a" and <a> are one node.
 func dotText(id string) string {
-	if len(id) < 2 || id[0] != '"' {
+	if len(id) < 2 || id[0] != '"' && id[0] != '<' {
 		return id
 	}
 	if id = id[1 : len(id)-1]; strings.Contains(id, `\`) {
