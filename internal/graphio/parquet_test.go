@@ -15,8 +15,14 @@ import (
 
 func formatParquet[Row any](t testing.TB, rows ...Row) string {
 	t.Helper()
+	return formatFrame(t, "", rows...)
+}
+
+// formatFrame describes the index as pandas does.
+func formatFrame[Row any](t testing.TB, index string, rows ...Row) string {
+	t.Helper()
 	var file bytes.Buffer
-	if err := parquet.Write(&file, rows); err != nil {
+	if err := parquet.Write(&file, rows, parquet.KeyValueMetadata("pandas", `{"index_columns": [`+index+`]}`)); err != nil {
 		t.Fatal(err)
 	}
 	return file.String()
@@ -68,6 +74,24 @@ func TestParquetColumns(t *testing.T) {
 		Source         int64
 		Weight, Target []int64 `parquet:",list"`
 	}
+	type tagged struct {
+		Node          string
+		Follows, Tags []string `parquet:",list"`
+	}
+	type shuffled struct {
+		Value []string `parquet:",list"`
+		Node  string
+		Row   int64 `parquet:"__index_level_0__"`
+	}
+	type degrees struct {
+		Degree    int64
+		Neighbors []string `parquet:",list"`
+		Row       string   `parquet:"__index_level_0__"`
+	}
+	type targets struct{ Target int64 }
+	type marks struct{ X, Y bool }
+	const unnamedIndex = `"__index_level_0__"`
+	twoLists := formatParquet(t, tagged{"a", []string{"b"}, []string{"x"}})
 	adjacent := formatParquet(t, lists{1, []int64{2, 3}}, lists{4, nil}, lists{2, []int64{3}})
 	var late []sparse
 	for i := range 900 {
@@ -95,6 +119,13 @@ func TestParquetColumns(t *testing.T) {
 		{"truth values are no weights", "", formatParquet(t, flagged{"a", "b", false}), "a-b"},
 		{"lists of weights first", "input=adjacency", formatParquet(t, grouped{1, []int64{9}, []int64{2}}), "1-2"},
 		{"lists without the option", "", adjacent, "send input=adjacency"},
+		{"two lists", "input=adjacency", twoLists, "name one with target"},
+		{"a named list", "input=adjacency&target=follows", twoLists, "a-b"},
+		{"nodes after their lists", "input=adjacency", formatFrame(t, unnamedIndex, shuffled{[]string{"b"}, "a", 5}, shuffled{[]string{"c"}, "b", 2}), "a-b b-c"},
+		{"nodes in the index", "input=adjacency", formatFrame(t, unnamedIndex, degrees{1, []string{"b"}, "a"}, degrees{2, []string{"a", "c"}, "b"}), "a-b b-c"},
+		{"sources in a range", "", formatFrame(t, `{"kind": "range", "name": "source", "start": 7, "stop": 4, "step": -2}`, targets{1}, targets{2}), "1-7 2-5"},
+		{"rows in a range", "input=incidence", formatFrame(t, `{"kind": "range", "name": null, "start": 101, "stop": 103, "step": 1}`, marks{true, false}, marks{false, true}), "left:101-right:X left:102-right:Y"},
+		{"a range of other rows", "", formatFrame(t, `{"kind": "range", "name": "source", "start": 0, "stop": 1, "step": 1}`, targets{1}, targets{2}), "two columns"},
 		{"no rows", "", formatParquet[optional](t), "no edges"},
 		{"more rows than its size allows", "", formatParquet(t, make([]repeated, 30_000)...), "limit of 100000 bytes"},
 	} {

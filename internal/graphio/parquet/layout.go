@@ -21,14 +21,7 @@ func chooseColumns(file *columnar.File, b *build.Builder) (l layout, err error) 
 		order = indexFirst(file)
 	}
 	var unread error
-	table := columns.Table{Tabular: true, Cells: func(at int) [][]byte {
-		cells, err := firstCells(file, order[at])
-		unread = cmp.Or(unread, err)
-		return cells
-	}}
-	for _, column := range order {
-		table.Names = append(table.Names, file.Columns[column].Name)
-	}
+	table := sampleOf(file, order, &unread)
 	ends, err := table.Ends(b.Options)
 	if err == nil {
 		l.weight, err = table.Weight(ends, b.Options.Weight)
@@ -41,6 +34,15 @@ func chooseColumns(file *columnar.File, b *build.Builder) (l layout, err error) 
 		l.weight = order[l.weight]
 	}
 	return l, l.report(file, b, table.Names)
+}
+
+// sampleOf reads the first cells of a column when they are asked for, and keeps the first error in unread.
+func sampleOf(file *columnar.File, order []int, unread *error) *columns.Table {
+	return &columns.Table{Names: namesOf(file, order), Tabular: true, Cells: func(at int) [][]byte {
+		cells, err := firstCells(file, order[at])
+		*unread = cmp.Or(*unread, err)
+		return cells
+	}}
 }
 
 // firstCells returns the first rows of a column as text, even after an error. What cannot be read is empty, or a time.

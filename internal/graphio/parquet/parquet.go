@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/eigencut/eigencut/internal/graphio/build"
+	"github.com/eigencut/eigencut/internal/graphio/columns"
 	"github.com/eigencut/eigencut/internal/graphio/input"
 	"github.com/eigencut/eigencut/internal/graphio/parquet/columnar"
 )
@@ -36,8 +37,8 @@ func Read(src *input.Source, b *build.Builder) error {
 		err = input.Errorf(0, input.CodeInvalid, "a matrix or a table of incidence cannot come in parts: save it as one file")
 	case mayListNeighbors(file, b):
 		err = input.Ambiguous(0, input.OneOf("input", input.Adjacency, input.Vectors),
-			"the column %s may list each row's neighbors: send input=adjacency, or input=vectors if it holds coordinates", input.Excerpt(listName(file.Columns[neighborLists(file)])))
-	case b.Options.Input == input.Adjacency && neighborLists(file) >= 0:
+			"each row's neighbors may be listed in %s: send input=adjacency, or input=vectors for coordinates", columns.List(namesOf(file, neighborLists(file))))
+	case b.Options.Input == input.Adjacency && len(neighborLists(file)) > 0:
 		err = readAdjacency(file, b)
 	case holdsVectors(file, b):
 		err = readVectors(file, b)

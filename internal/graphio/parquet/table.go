@@ -29,6 +29,15 @@ func storedOrder(file *columnar.File) []int {
 	return order
 }
 
+// namesOf leaves out the inner levels of a list's name.
+func namesOf(file *columnar.File, order []int) []string {
+	names := make([]string, len(order))
+	for i, column := range order {
+		names[i], _, _ = strings.Cut(file.Columns[column].Name, ".list.")
+	}
+	return names
+}
+
 // eachRow calls use with the cells of some columns as text, and keeps the reading's line at the row's number.
 func eachRow(file *columnar.File, r *input.Reading, order []int, use func(cells [][]byte) error) (err error) {
 	cursors, cells := make([]*columnar.Cursor, len(order)), make([][]byte, len(order))
@@ -65,10 +74,8 @@ func ReadClasses(data []byte, r *input.Reading, option string, add func(id, labe
 	if err != nil {
 		return "", explain(err)
 	}
-	order, names := indexFirst(file), file.Names()
-	for i, column := range order {
-		names[i] = file.Columns[column].Name
-	}
+	order := indexFirst(file)
+	names := namesOf(file, order)
 	node, class, err := columns.Classes(names, option)
 	if err != nil {
 		return "", err
@@ -94,10 +101,8 @@ func maySquare(file *columnar.File, b *build.Builder) bool {
 // Without the option, a table that is no matrix after all is a list of edges.
 func readTable(file *columnar.File, b *build.Builder) error {
 	order := indexFirst(file)
-	row := make([]string, len(order))
-	for i, column := range order[min(len(file.Index), len(order)):] {
-		row[len(file.Index)+i] = file.Columns[column].Name
-	}
+	row := namesOf(file, order)
+	clear(row[:len(file.Index)])
 	var table edgelist.Cells
 	if err := table.AddRow(row, b.Reading); err != nil {
 		return err
@@ -116,80 +121,4 @@ func readTable(file *columnar.File, b *build.Builder) error {
 	}
 	b.Options.Header = new(true)
 	return input.InRows(table.Read(b), 1)
-}
-
-// neighborLists returns a column that holds lists of ids, or -1. It is the first that is named like nodes,
-// or else the first that is not named like weights.
-func neighborLists(file *columnar.File) int {
-	found := -1
-	for at, column := range file.Columns {
-		name := columns.PlainName(listName(column))
-		switch {
-		case column.Element < columnar.Text || column.Element >= columnar.Float || columns.IsSideColumn(name):
-		case columns.IsNodeNoun(name):
-			return at
-		case found < 0:
-			found = at
-		}
-	}
-	return found
-}
-
-func listName(column columnar.Column) string {
-	name, _, _ := strings.Cut(column.Name, ".list.")
-	return name
-}
-
-// mayListNeighbors knows lists of text, and lists of whole numbers by their name, in a file with no usual pair.
-func mayListNeighbors(file *columnar.File, b *build.Builder) bool {
-	list := neighborLists(file)
-	if list < 0 || b.Options.Input != "" || b.Options.NamesEnds() || columns.HasPair(file.Names()) {
-		return false
-	}
-	if file.Columns[list].Element < columnar.Signed {
-		return len(file.Columns) <= 2+len(file.Index) && len(numberLists(file)) == 0
-	}
-	return columns.IsNodeNoun(columns.PlainName(listName(file.Columns[list])))
-}
-
-// readAdjacency reads a node and a list of its neighbors from each row.
-func readAdjacency(file *columnar.File, b *build.Builder) error {
-	list := neighborLists(file)
-	// The nodes stand before their lists. An index without a name gives way to a column there.
-	order := indexFirst(file)
-	before := order[:slices.Index(order, list)]
-	if len(before) == 0 {
-		return input.Errorf(0, input.CodeInvalid, "the file has lists of neighbors, but no column of nodes before them: add one")
-	}
-	if err := input.RefuseColumnOptions(b.Options, input.Adjacency); err != nil {
-		return err
-	}
-	node := before[0]
-	if len(before) > 1 && strings.HasPrefix(file.Columns[node].Name, "__index_level_") {
-		node = before[1]
-	}
-	if len(order) > 2 {
-		b.Note("Only the columns %s and %s were read.", input.Excerpt(file.Columns[node].Name), input.Excerpt(listName(file.Columns[list])))
-	}
-	b.Info.ReadAs.Input = input.Adjacency
-	neighbors := file.ListCursor(list)
-	var id []byte
-	return eachRow(file, b.Reading, []int{node}, func(cells [][]byte) error {
-		u, err := b.Lone(build.Source, cells[0])
-		if err != nil {
-			return err
-		}
-		return neighbors.NextRow(func(value []byte, present bool) error {
-			// A run of equal values takes no room in the file.
-			if err := b.Unpack(1); err != nil || !present {
-				return err
-			}
-			id = neighbors.AppendText(id[:0], value)
-			v, err := b.Reference(build.Target, id)
-			if err != nil {
-				return err
-			}
-			return b.Edge(u, v)
-		})
-	})
 }

@@ -44,10 +44,9 @@ func describeColumns(file *columnar.File, lists []int) ([]vectors.Column, error)
 	for i, column := range file.Columns {
 		table[i] = vectors.Column{Name: column.Name, Values: len(lists) == 0 && column.Numeric(), IsIndex: slices.Contains(file.Index, column.Name)}
 	}
-	var listNames []string
-	for _, i := range lists {
-		name := listName(file.Columns[i])
-		table[i], listNames = vectors.Column{Name: name, Values: true}, append(listNames, name)
+	listNames := namesOf(file, lists)
+	for i, list := range lists {
+		table[list] = vectors.Column{Name: listNames[i], Values: true}
 	}
 	if len(lists) > 1 {
 		return nil, input.Errorf(0, input.CodeAmbiguous, "each of the columns %s could hold the vectors: save the file with one of them", columns.List(listNames))

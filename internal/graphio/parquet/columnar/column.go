@@ -39,6 +39,8 @@ type Column struct {
 	width   int    // bytes in a value; 0 if that varies
 	scale   int    // of a Decimal
 	present uint64 // the definition level of a value that is not null
+
+	numbers *rangeIndex // in place of pages
 }
 
 // Numeric reports whether the column holds numbers.

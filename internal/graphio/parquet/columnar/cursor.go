@@ -2,6 +2,7 @@ package columnar
 
 import (
 	"hash/crc32"
+	"math"
 	"math/bits"
 
 	"github.com/klauspost/compress/zstd"
@@ -38,7 +39,11 @@ type Cursor struct {
 
 // Cursor starts reading Columns[index], whose Kind must not be Other or Time.
 func (f *File) Cursor(index int) *Cursor {
-	return &Cursor{Column: &f.Columns[index], file: f, index: index, groups: f.groups}
+	c := &Cursor{Column: &f.Columns[index], file: f, index: index, groups: f.groups}
+	if c.numbers != nil {
+		c.values = c.numbers.decoder()
+	}
+	return c
 }
 
 func (c *Cursor) damaged() error { return unreadable("column %q is damaged", c.Name) }
@@ -157,6 +162,10 @@ func (c *Cursor) nextGroup() error {
 }
 
 func (c *Cursor) nextPage() (err error) {
+	if c.numbers != nil {
+		c.leftInPage = math.MaxInt32
+		return nil
+	}
 	if c.leftInGroup == 0 {
 		return c.nextGroup()
 	}

@@ -10,7 +10,6 @@ package columnar
 import (
 	"bytes"
 	"encoding/binary"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -36,7 +35,7 @@ type Budget struct {
 
 // A File refers to the bytes that it was opened on.
 type File struct {
-	Columns []Column // the leaves of the schema, in order
+	Columns []Column // the leaves of the schema in order, and then an index that pandas stored as a range
 	Rows    int64
 	Index   []string // the columns that pandas made of its index
 
@@ -68,8 +67,6 @@ type (
 	}
 )
 
-const maxIndexColumns = 64
-
 // Open reads the footer.
 func Open(data []byte, budget Budget) (*File, error) {
 	const trailer = 4 + len(Magic)
@@ -90,16 +87,6 @@ func Open(data []byte, budget Budget) (*File, error) {
 		return nil, err
 	}
 	file := &File{Columns: columns, data: data[:end], groups: meta.Groups, budget: budget}
-	for _, note := range meta.Notes {
-		var pandas struct {
-			Index []string `json:"index_columns"`
-		}
-		// An index that is only a range is an object here, and has no column.
-		if note.Key == "pandas" && json.Unmarshal([]byte(note.Value), &pandas) == nil && len(pandas.Index) <= maxIndexColumns {
-			names := file.Names()
-			file.Index = slices.DeleteFunc(pandas.Index, func(name string) bool { return !slices.Contains(names, name) })
-		}
-	}
 	for _, group := range meta.Groups {
 		const maxGroupRows, leastRowBytes = 1 << 40, 4
 		if group.Rows < 0 || group.Rows > maxGroupRows || len(group.Chunks) != len(columns) {
@@ -110,6 +97,9 @@ func Open(data []byte, budget Budget) (*File, error) {
 			return nil, err
 		}
 		file.Rows += group.Rows
+	}
+	if at := slices.IndexFunc(meta.Notes, func(note format.KeyValue) bool { return note.Key == "pandas" }); at >= 0 {
+		file.findIndex(meta.Notes[at].Value)
 	}
 	return file, nil
 }

@@ -1,0 +1,115 @@
+package parquet
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/eigencut/eigencut/internal/graphio/build"
+	"github.com/eigencut/eigencut/internal/graphio/columns"
+	"github.com/eigencut/eigencut/internal/graphio/input"
+	"github.com/eigencut/eigencut/internal/graphio/parquet/columnar"
+)
+
+// neighborLists returns the columns that hold lists of ids. Those named like weights or times count only if there is no other.
+func neighborLists(file *columnar.File) []int {
+	lists := slices.DeleteFunc(storedOrder(file), func(at int) bool {
+		return file.Columns[at].Element < columnar.Text || file.Columns[at].Element >= columnar.Float
+	})
+	isSide := func(at int) bool { return columns.IsSideColumn(plainName(file, at)) }
+	if others := slices.DeleteFunc(slices.Clone(lists), isSide); len(others) > 0 {
+		return others
+	}
+	return lists
+}
+
+func plainName(file *columnar.File, column int) string {
+	return columns.PlainName(namesOf(file, []int{column})[0])
+}
+
+// flatColumns returns those that could hold the nodes, the index first.
+func flatColumns(file *columnar.File) []int {
+	return slices.DeleteFunc(indexFirst(file), func(at int) bool { return file.Columns[at].Kind < columnar.Text })
+}
+
+// mayListNeighbors knows lists of text, and lists of whole numbers by their name, in a file with no usual pair.
+func mayListNeighbors(file *columnar.File, b *build.Builder) bool {
+	if b.Options.Input != "" || b.Options.NamesEnds() || columns.HasPair(file.Names()) {
+		return false
+	}
+	noEdgesOrVectors := len(flatColumns(file)) <= 1+len(file.Index) && len(numberLists(file)) == 0
+	return slices.ContainsFunc(neighborLists(file), func(list int) bool {
+		if file.Columns[list].Element < columnar.Signed {
+			return noEdgesOrVectors
+		}
+		return columns.IsNodeNoun(plainName(file, list))
+	})
+}
+
+// chooseList takes the only list, or the one that target names.
+func chooseList(file *columnar.File, o input.Options) (int, error) {
+	lists := neighborLists(file)
+	names := namesOf(file, lists)
+	if len(lists) > 1 && o.Target == "" {
+		const mostFixes = 10
+		return 0, input.Ambiguous(0, input.OneOf("target", names[:min(len(names), mostFixes)]...),
+			"each of the columns %s could list the neighbors: name one with target", columns.List(names))
+	}
+	list, err := columns.Find(namesOf(file, storedOrder(file)), "target", o.Target, lists[0])
+	if err == nil && !slices.Contains(lists, list) {
+		err = input.Errorf(0, input.CodeOption, "target must name a column of lists: give one of %s", columns.List(names))
+	}
+	o.Target = ""
+	return list, cmp.Or(err, input.RefuseColumnOptions(o, input.Adjacency))
+}
+
+// chooseNodes takes the first column, but none after the list unless it is named like nodes.
+func chooseNodes(file *columnar.File, list int) (node int, err error) {
+	order := slices.DeleteFunc(flatColumns(file), func(at int) bool {
+		return at > list && !slices.Contains(file.Index, file.Columns[at].Name) && !columns.IsNodeNoun(plainName(file, at))
+	})
+	if len(order) == 0 {
+		return 0, input.Errorf(0, input.CodeInvalid, "the file has lists of neighbors, but no column of nodes before them: add one")
+	}
+	unnamed := strings.HasPrefix(file.Columns[order[0]].Name, columnar.UnnamedIndex)
+	if unnamed && len(order) > 1 && sampleOf(file, order, &err).NodesFollowIndex(file.Columns[list].Element >= columnar.Signed) {
+		return order[1], err
+	}
+	return order[0], err
+}
+
+// readAdjacency reads a node and a list of its neighbors from each row.
+func readAdjacency(file *columnar.File, b *build.Builder) error {
+	list, err := chooseList(file, b.Options)
+	if err != nil {
+		return err
+	}
+	node, err := chooseNodes(file, list)
+	if err != nil {
+		return err
+	}
+	if len(file.Columns) > 2 {
+		b.Note("Only the columns %s were read.", columns.List(namesOf(file, []int{node, list})))
+	}
+	b.Info.ReadAs.Input = input.Adjacency
+	neighbors := file.ListCursor(list)
+	var id []byte
+	return eachRow(file, b.Reading, []int{node}, func(cells [][]byte) error {
+		u, err := b.Lone(build.Source, cells[0])
+		if err != nil {
+			return err
+		}
+		return neighbors.NextRow(func(value []byte, present bool) error {
+			// A run of equal values takes no room in the file.
+			if err := b.Unpack(1); err != nil || !present {
+				return err
+			}
+			id = neighbors.AppendText(id[:0], value)
+			v, err := b.Reference(build.Target, id)
+			if err != nil {
+				return err
+			}
+			return b.Edge(u, v)
+		})
+	})
+}
