@@ -75,12 +75,19 @@ var (
 	// What Spark, Dask, Arrow and DuckDB call the files of a data set.
 	partName = regexp.MustCompile(`(^|/)(part[^/]*|data_\d+)\.parquet$`)
 	// What names a graph among several files, the surest first.
-	graphNames = []*regexp.Regexp{
-		regexp.MustCompile(`(?i)\.(gml|graphml|gexf|net|paj|mtx|edges|edgelist|graph|sif|dot|gv|npz|parquet)$|(^|/)out\.`),
-		regexp.MustCompile(`(?i)(edge|link|relation(ship)?)(s|list|data)[^/]*$`),
-		regexp.MustCompile(`(^|[^a-z])(?i:edge|link)([^a-z/][^/]*)?$`),
+	graphNames = []func(string) bool{
+		regexp.MustCompile(`(?i)\.(gml|graph_?ml|gexf|net|paj|mtx|edges|edge_?list|graph|sif|dot|gv|npz|parquet)$|(^|/)out\.`).MatchString,
+		wordInName(`(edge|link|relation(ship)?)(s|list|data)`).MatchString,
+		wordInName(`edge|link|relation(ship)?`).MatchString,
+		func(name string) bool { return !nodesName.MatchString(name) },
 	}
+	nodesName = wordInName(`node(s|list|data)?|vertices`)
+	camelCase = regexp.MustCompile(`([a-z])([A-Z])`)
 )
+
+func wordInName(word string) *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(^|[^a-z])(` + word + `)([^a-z/][^/]*)?$`)
+}
 
 // graphFiles returns the one file that holds the graph, or the parts of a Parquet data set.
 func graphFiles(archive *zip.Reader, r *input.Reading) ([]*zip.File, error) {
@@ -98,8 +105,8 @@ func graphFiles(archive *zip.Reader, r *input.Reading) ([]*zip.File, error) {
 	if len(files) == 1 || len(files) > 1 && !slices.ContainsFunc(names, isOther) {
 		return files, nil
 	}
-	for _, pattern := range graphNames {
-		matches := slices.DeleteFunc(slices.Clone(files), func(file *zip.File) bool { return !pattern.MatchString(file.Name) })
+	for _, isGraph := range graphNames {
+		matches := slices.DeleteFunc(slices.Clone(files), func(file *zip.File) bool { return !isGraph(camelCase.ReplaceAllString(file.Name, "${1}_$2")) })
 		if len(matches) == 1 {
 			r.Note("Of the %d files in the archive, only %s was read.", len(files), input.Excerpt(matches[0].Name))
 			return matches, nil

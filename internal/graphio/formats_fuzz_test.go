@@ -1,11 +1,14 @@
 package graphio_test
 
 import (
+	"archive/zip"
 	"bytes"
 	"errors"
+	"io/fs"
 	"math/rand/v2"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/eigencut/eigencut/internal/graphio"
 	"github.com/eigencut/eigencut/internal/graphio/graphiotest"
@@ -65,6 +68,7 @@ func FuzzParquet(f *testing.F) {
 	}
 	for kind := range uint8(5) {
 		f.Add([]byte(formatParquet(f, cells{"A", 0, true}, cells{"B", 1, false})), kind)
+		f.Add([]byte(formatFrame(f, `{"name": "id", "start": 1, "stop": 3, "step": 1}`, lists{1, nil}, lists{2, []int32{1}})), kind)
 		f.Add([]byte(formatParquet(f, lists{1, []int32{2, 3}}, lists{2, []int32{1, 3}})), kind)
 	}
 	formatFuzz(f, "parquet", "adjacency", "matrix", "vectors")
@@ -79,6 +83,35 @@ func FuzzNPZ(f *testing.F) {
 	f.Fuzz(func(t *testing.T, form, shape, major, minor, data string) {
 		fuzzRead(t, graphiotest.Zip("format.npy", form, "shape.npy", shape, "data.npy", data,
 			"indptr.npy", major, "indices.npy", minor, "row.npy", major, "col.npy", minor), "")
+	})
+}
+
+// FuzzExcel changes a sheet's XML, for the same reason.
+func FuzzExcel(f *testing.F) {
+	const sheetName = "xl/worksheets/sheet1.xml"
+	book := graphiotest.Workbook(graphiotest.Sheet{
+		Name:   "A",
+		Rows:   [][]any{{"Day", "Edge"}, {nil, "from", "to"}, {time.Unix(1.7e9, 0).UTC(), "a", 1}, {nil, nil, 2}},
+		Merged: [][2]string{{"A1", "A2"}, {"B1", "C1"}, {"B3", "B4"}},
+	})
+	archive, err := zip.NewReader(bytes.NewReader(book), int64(len(book)))
+	if err != nil {
+		f.Fatal(err)
+	}
+	var others []string
+	for _, file := range archive.File {
+		text, err := fs.ReadFile(archive, file.Name)
+		switch {
+		case err != nil:
+			f.Fatal(err)
+		case file.Name == sheetName:
+			f.Add(string(text))
+		default:
+			others = append(others, file.Name, string(text))
+		}
+	}
+	f.Fuzz(func(t *testing.T, sheet string) {
+		fuzzRead(t, graphiotest.Zip(append([]string{sheetName, sheet}, others...)...), "")
 	})
 }
 
@@ -100,7 +133,6 @@ func FuzzSIF(f *testing.F)          { formatFuzz(f, "sif") }
 func FuzzNodeLink(f *testing.F)     { formatFuzz(f, "node-link") }
 func FuzzNDJSON(f *testing.F)       { formatFuzz(f, "ndjson") }
 func FuzzDOT(f *testing.F)          { formatFuzz(f, "dot") }
-func FuzzExcel(f *testing.F)        { formatFuzz(f, "excel") }
 func FuzzAdjacency(f *testing.F)    { formatFuzz(f, "adjacency") }
 func FuzzMatrix(f *testing.F)       { formatFuzz(f, "matrix") }
 func FuzzIncidence(f *testing.F)    { formatFuzz(f, "incidence") }

@@ -16,9 +16,9 @@ const topRows = 12 // with cells, that show what a sheet holds
 
 // A form is what the top rows show of a sheet's columns.
 type form struct {
-	indent     int          // empty columns to the left of the table
-	times      map[int]bool // shown as dates, and stored as numbers that would pass for ids or weights
-	visibility int          // where NodeXL marks the rows to skip; -1 in other sheets
+	indent     int         // empty columns to the left of the table
+	dates      map[int]int // a column's cells that show a number as a date, less those that show it as a number
+	visibility int         // where NodeXL marks the rows to skip; -1 in other sheets
 }
 
 var shortDate = regexp.MustCompile(`^\d\d?-\d\d-\d\d$`) // Excel's built-in format 14
@@ -37,7 +37,7 @@ func top(book *excelize.File, sheet string, options excelize.Options) (found [][
 }
 
 func formOf(book *excelize.File, sheet string) form {
-	f := form{indent: math.MaxInt, times: map[int]bool{}, visibility: -1}
+	f := form{indent: math.MaxInt, dates: map[int]int{}, visibility: -1}
 	stored := slices.Concat(top(book, sheet, asStored)...)
 	for _, cells := range top(book, sheet, asShown) {
 		for column, cell := range cells {
@@ -45,8 +45,11 @@ func formOf(book *excelize.File, sheet string) form {
 				f.indent = min(f.indent, column)
 			}
 			// Text that reads like a date, as a title may, is stored as it is shown.
-			if (columns.IsTime([]byte(cell)) || shortDate.MatchString(cell)) && !slices.Contains(stored, cell) {
-				f.times[column] = true
+			formatted := cell != "" && !slices.Contains(stored, cell)
+			if formatted && (columns.IsTime([]byte(cell)) || shortDate.MatchString(cell)) {
+				f.dates[column]++
+			} else if formatted || input.IsFloat([]byte(cell)) {
+				f.dates[column]--
 			}
 		}
 		if slices.Contains(cells, "Vertex 1") {
@@ -63,7 +66,7 @@ func (f form) tidy(cells []string, r *input.Reading) []string {
 		return nil
 	}
 	for column, cell := range cells {
-		if !f.times[column] {
+		if f.dates[column] <= 0 { // Dates are stored as numbers, which would pass for ids or weights.
 			continue
 		}
 		if days, ok := input.ParseFloat([]byte(cell)); ok {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/xml"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
@@ -14,15 +15,17 @@ import (
 
 // A span is a cell that is merged with those below it, as pandas writes the repeats in an index.
 type span struct {
-	column, lastRow int // from 0, and from 1
+	column, lastRow int  // from 0, and from 1
+	wide            bool // it is merged with those beside it, and fills none
 	value           string
 }
 
 // spans gives each row of a merged cell its value.
 type spans struct {
-	starting map[int][]span // by first row
-	open     map[int]span   // by column
-	pastTop  bool
+	starting  map[int][]span // by first row
+	open      map[int]span   // by column
+	pastTop   bool
+	headerEnd int // the second row of a header that has two
 }
 
 // spansOf reads the list itself, since excelize's GetMergeCells holds the whole sheet as a tree and takes quadratic time.
@@ -48,8 +51,8 @@ func spansOf(book *excelize.File, sheet string, r *input.Reading) (*spans, error
 		first, last, _ := strings.Cut(cell.Range, ":")
 		column, row, err := excelize.CellNameToCoordinates(first)
 		lastColumn, lastRow, _ := excelize.CellNameToCoordinates(last)
-		if err == nil && column == lastColumn {
-			s.starting[row] = append(s.starting[row], span{column: column - 1, lastRow: lastRow})
+		if err == nil {
+			s.starting[row] = append(s.starting[row], span{column: column - 1, lastRow: lastRow, wide: lastColumn > column})
 		}
 	}
 	return s, nil
@@ -80,20 +83,32 @@ func sheetText(book *excelize.File, sheet string) []byte {
 	return nil
 }
 
-// fill takes the rows in order. Cells of the top row or of a header are merged for looks, and fill no others.
+// fill takes the rows in order. A header of two rows comes out as one, in the second.
 func (s *spans) fill(row int, cells []string) []string {
-	if len(cells) == 0 {
-		return cells
+	if len(cells) == 0 && row != s.headerEnd {
+		return nil
 	}
-	if starting := s.starting[row]; len(starting) > 0 && s.pastTop && !columns.HasSurePair(cells) {
-		for _, merged := range starting {
-			if merged.column < len(cells) {
-				merged.value = cells[merged.column]
-				s.open[merged.column] = merged
+	starting := slices.DeleteFunc(s.starting[row], func(merged span) bool { return merged.column >= len(cells) })
+	if s.isTallHeader(row, cells, starting) {
+		// Each name goes down, over any unit there. A heading above several columns stays behind.
+		s.headerEnd = row + 1
+		for column, cell := range cells {
+			if cell != "" {
+				s.open[column] = span{lastRow: s.headerEnd, value: cell}
 			}
 		}
+		for _, merged := range starting {
+			if merged.wide {
+				delete(s.open, merged.column)
+			}
+		}
+		return nil
 	}
-	s.pastTop = true
+	for _, merged := range starting {
+		if merged.value = cells[merged.column]; !merged.wide {
+			s.open[merged.column] = merged
+		}
+	}
 	for column, merged := range s.open {
 		if row > merged.lastRow {
 			delete(s.open, column)
@@ -102,5 +117,20 @@ func (s *spans) fill(row int, cells []string) []string {
 		cells = append(cells, make([]string, max(0, column+1-len(cells)))...)
 		cells[column] = merged.value
 	}
+	// A title has one cell.
+	s.pastTop = s.pastTop || slices.ContainsFunc(cells[:max(0, len(cells)-1)], func(cell string) bool { return cell != "" })
 	return cells
+}
+
+// isTallHeader tells a header from a first edge whose source is merged: it also has a heading above several columns,
+// or two merged cells side by side.
+func (s *spans) isTallHeader(row int, cells []string, starting []span) bool {
+	isNumber := func(cell string) bool { return input.IsFloat([]byte(cell)) }
+	if len(starting) < 2 || s.pastTop && !columns.HasSurePair(cells) || slices.ContainsFunc(cells, isNumber) {
+		return false
+	}
+	slices.SortFunc(starting, func(a, b span) int { return a.column - b.column })
+	lowest := slices.MaxFunc(starting, func(a, b span) int { return a.lastRow - b.lastRow })
+	hasWide := slices.ContainsFunc(starting, func(merged span) bool { return merged.wide })
+	return lowest.lastRow == row+1 && (hasWide || starting[1].column == starting[0].column+1)
 }
