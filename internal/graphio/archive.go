@@ -77,12 +77,13 @@ var (
 	// What names a graph among several files, the surest first.
 	graphNames = []func(string) bool{
 		regexp.MustCompile(`(?i)\.(gml|graph_?ml|gexf|net|paj|mtx|edges|edge_?list|graph|sif|dot|gv|npz|parquet)$|(^|/)out\.`).MatchString,
-		wordInName(`(edge|link|relation(ship)?)(s|list|data)`).MatchString,
-		wordInName(`edge|link|relation(ship)?`).MatchString,
+		wordInName(`(edge|link)(s|lists?|data)`).MatchString,
+		wordInName(`edge|link`).MatchString,
+		wordInName(`relation(ship)?s?`).MatchString,
 		func(name string) bool { return !nodesName.MatchString(name) },
 	}
-	nodesName = wordInName(`node(s|list|data)?|vertices`)
-	camelCase = regexp.MustCompile(`([a-z])([A-Z])`)
+	nodesName = regexp.MustCompile(`(?i)(node_?(s|list|data|table)|vertices)\.[a-z]+$`)
+	camelCase = regexp.MustCompile(`([A-Za-z])([A-Z][a-z])`)
 )
 
 func wordInName(word string) *regexp.Regexp {

@@ -144,7 +144,8 @@ var edgeLists = []struct{ name, text, query, want, note string }{
 	{name: "a sorted list from 0", text: "0,1\n" + strings.Repeat("1,2\n", 10), want: "0~1 1~2"},
 
 	{name: "times in a frame without names", text: "0,1,2\na,b,1700000123\nb,c,1700004567\n", want: "a~b b~c"},
-	{name: "rows numbered under Nr", text: "Nr,Student,Course\n1,70,a\n2,70,b\n4,80,a\n", want: "70~a 70~b 80~a"},
+	{name: "rows numbered under Nr", text: "Nr,Student,Partner\n1,a,b\n2,b,c\n4,c,d\n", want: "a~b b~c c~d"},
+	{name: "ids under Nr", text: "Nr,Project,Role\n100,p,lead\n101,q,aide\n104,p,aide\n", want: "100~p 101~q 104~p"},
 	{name: "columns numbered from 0", text: "column_0,column_1,column_2\na,b,.5\nb,c,2\n", want: weightedPath},
 	{name: "rows numbered under a mark", text: "#,mentor,pupil\n1,1,2\n2,2,3\n", want: numberPath},
 	{name: "ids in brackets", text: "user,item\na,[Item 1]\nb,[Item 1]\n", want: "[Item 1]~a [Item 1]~b"},
@@ -297,6 +298,9 @@ var refusedLists = []struct {
 	{"ages beside sparse ids", "person,friend,age1,age2\n" + numberedRows(40, func(i int) string {
 		return fmt.Sprintf("%d,%d,%d,%d", 8000+i*37%101, 9000+i*41%103, 20+i*7%13, 20+i*5%17)
 	}), "", input.CodeAmbiguous, 2, "source=person"},
+	{"rows or students under Nr", "Nr,Student,Course\n1,70,a\n2,70,b\n4,80,a\n", "", input.CodeAmbiguous, 2, "source=Student"},
+	{"years in a frame without names", "0,1,2\na,b,1998\nb,c,2004\n", "", input.CodeAmbiguous, 0, "a time or a weight"},
+	{"a name between a node and its parent", "Badge,Name,Boss\n101,a,\n102,b,101\n103,c,101\n104,d,103\n", "", input.CodeAmbiguous, 2, "source=Badge&target=Boss"},
 	{"rows numbered under No.", "No.,actor,partner\n1,1,2\n2,2,3\n3,1,3\n", "", input.CodeAmbiguous, 2, "source=actor"},
 	{"a broken row above vectors", "\"a\"b,c\n1.5,2\n2.5,3\n", "input=vectors", input.CodeInvalid, 1, "quote"},
 	{"colors", "r,g,b\n" + numberedRows(9, func(i int) string { return fmt.Sprintf("%d,%d,%d", i*97%256, i*59%256, i*151%256) }), "", input.CodeAmbiguous, 2, "input=vectors"},

@@ -88,6 +88,9 @@ func TestParquetColumns(t *testing.T) {
 		Neighbors []string `parquet:",list"`
 		Row       string   `parquet:"__index_level_0__"`
 	}
+	type bare struct {
+		Neighbors []int64 `parquet:",list"`
+	}
 	type targets struct{ Target int64 }
 	type marks struct{ X, Y bool }
 	const unnamedIndex = `"__index_level_0__"`
@@ -122,9 +125,12 @@ func TestParquetColumns(t *testing.T) {
 		{"two lists", "input=adjacency", twoLists, "name one with target"},
 		{"a named list", "input=adjacency&target=follows", twoLists, "a-b"},
 		{"nodes after their lists", "input=adjacency", formatFrame(t, unnamedIndex, shuffled{[]string{"b"}, "a", 5}, shuffled{[]string{"c"}, "b", 2}), "a-b b-c"},
+		{"a node on two rows", "input=adjacency&target=follows", formatFrame(t, `{"name": "row", "start": 0, "stop": 2, "step": 1}`, tagged{"a", []string{"b"}, nil}, tagged{"a", []string{"c"}, nil}), "a-b a-c"},
+		{"nodes in a range", "input=adjacency", formatFrame(t, `{"name": null, "start": 5, "stop": 7, "step": 1}`, bare{[]int64{6, 9}}, bare{[]int64{9}}), "5-6 5-9 6-9"},
+		{"a matrix beside row numbers", "", formatFrame(t, `{"name": "row", "start": 0, "stop": 3, "step": 1}`, cells{"A", 0, 2, 0}, cells{"B", 2, 0, 1}, cells{"C", 0, 1, 0}), "A-B:2 B-C:1"},
 		{"nodes in the index", "input=adjacency", formatFrame(t, unnamedIndex, degrees{1, []string{"b"}, "a"}, degrees{2, []string{"a", "c"}, "b"}), "a-b b-c"},
 		{"sources in a range", "", formatFrame(t, `{"kind": "range", "name": "source", "start": 7, "stop": 4, "step": -2}`, targets{1}, targets{2}), "1-7 2-5"},
-		{"rows in a range", "input=incidence", formatFrame(t, `{"kind": "range", "name": null, "start": 101, "stop": 103, "step": 1}`, marks{true, false}, marks{false, true}), "left:101-right:X left:102-right:Y"},
+		{"rows in a range", "input=incidence", formatFrame(t, `{"kind": "range", "name": "user", "start": 101, "stop": 103, "step": 1}`, marks{true, false}, marks{false, true}), "left:101-right:X left:102-right:Y"},
 		{"a range of other rows", "", formatFrame(t, `{"kind": "range", "name": "source", "start": 0, "stop": 1, "step": 1}`, targets{1}, targets{2}), "two columns"},
 		{"no rows", "", formatParquet[optional](t), "no edges"},
 		{"more rows than its size allows", "", formatParquet(t, make([]repeated, 30_000)...), "limit of 100000 bytes"},

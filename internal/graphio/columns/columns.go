@@ -135,14 +135,18 @@ func (t *Table) endsByPlace() Ends {
 	return Ends{Target: 1}
 }
 
-// isSerial knows a column of rising numbers called No. or Nr. It numbers the rows, or else the nodes of a tree.
+// isSerial knows a column called No. or Nr whose numbers rise from about 1. It numbers the rows, or else the nodes.
 func (t *Table) isSerial(column int) bool {
-	return slices.Contains([]string{"no", "nr"}, PlainName(t.Names[column])) && t.Column(column).Rises() && t.Column(column).isKey()
+	if !slices.Contains([]string{"no", "nr"}, PlainName(t.Names[column])) {
+		return false
+	}
+	c := t.Column(column)
+	return c.Rises() && c.isKey() && c.least() <= fewestRows
 }
 
-// startsWithSerial is sure of row numbers where none of them comes up in the next two columns.
+// startsWithSerial is sure of row numbers before two columns that share words.
 func (t *Table) startsWithSerial() bool {
-	return len(t.Names) > 2 && t.isSerial(0) && !t.Column(0).shares(t.Column(1)) && !t.Column(0).shares(t.Column(2))
+	return len(t.Names) > 2 && t.isSerial(0) && t.Column(1).Kind == Text && t.Column(1).shares(t.Column(2))
 }
 
 // idColumns returns the first columns that are no index, weight or time, and none of those taken.
@@ -157,14 +161,19 @@ func (t *Table) idColumns(most int, taken ...int) (free []int) {
 	return free
 }
 
-// NodesFollowIndex reports whether an adjacency list has its nodes in column 2, after row numbers that may have been
-// filtered or sorted. Where the neighbors are numbers, a column of display names leaves the index as the nodes.
-func (t *Table) NodesFollowIndex(numberedNeighbors bool) bool {
-	next, name := t.Column(1), PlainName(t.Names[1])
-	if numberedNeighbors && next.Kind == Text && slices.Contains([]string{"name", "label", "title"}, name) {
-		return false
+// ListedNodes finds the nodes of an adjacency list that starts with a pandas index: in the column that the option names,
+// or else in the index, or in column 2 if the index only numbers the rows.
+func (t *Table) ListedNodes(o input.Options, numberedNeighbors bool) (int, error) {
+	next := t.Column(1)
+	switch {
+	case o.Source != "" || !t.Column(0).IsWhole():
+		return Find(t.Names, "source", o.Source, 0)
+	case numberedNeighbors && next.Kind == Text && !input.On(o.Bipartite):
+	case next.Kind == Text && !next.isCategory(), len(next.values()) == len(next.Cells), IsNodeNoun(PlainName(t.Names[1])):
+		return 1, nil
 	}
-	return t.Column(0).IsWhole() && (len(next.values()) == len(next.Cells) || slices.Contains(nodeNames, name))
+	return 0, input.Ambiguous(0, input.OneOf("source", t.option(1), t.option(0)),
+		"the nodes may be in the column %s, or in the index: name one with source", input.Excerpt(t.Names[1]))
 }
 
 // Neo4jNodeColumn returns -1 unless the table is Neo4j's export of a whole graph, which has a row for each node too.

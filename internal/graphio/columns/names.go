@@ -77,6 +77,12 @@ func IsIndex(plain string) bool {
 	return strings.HasPrefix(plain, "unnamed") || slices.Contains(indexNames, plain)
 }
 
+// NamesRowNumbers knows the names of an index that is seldom the id of a node.
+func NamesRowNumbers(name string) bool {
+	plain := PlainName(name)
+	return IsIndex(plain) && plain != "id" || plain == "row" || plain == "idx"
+}
+
 var (
 	indexNames = []string{"", "index", "id", "edgeid", "linkid", "actionid", "interactionid", "relationshipid", "rowid", "indexlevel0"}
 	timeNames  = []string{"t", "ts", "time", "timestamp", "date", "datetime", "year", "createdat"}

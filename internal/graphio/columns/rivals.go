@@ -15,6 +15,8 @@ func (d *doubt) rivals() (a, b int, found bool) {
 		return 0, 1, true
 	case len(d.others) == 0:
 		return 0, 0, false
+	case source.Kind != target.Kind && source.isKey() && target.isKey() && len(d.where(source.holdsMostOf)) > 0:
+		return d.Source, d.where(source.holdsMostOf)[0], true // number, name, boss
 	case d.numbersRows(d.Column(d.others[0])):
 		return d.Target, d.others[0], true
 	}
@@ -68,7 +70,7 @@ func (d *doubt) mayLink(a, b int) bool {
 func (d *doubt) numbersRows(next *Column) bool {
 	source, target := d.source, d.target
 	switch {
-	case d.isSerial(d.Source) && (target.Kind == Number || target.Kind == next.Kind):
+	case d.isSerial(d.Source) && (target.Kind == next.Kind || !source.shares(next)):
 		return true
 	case target.Kind != next.Kind:
 		return false

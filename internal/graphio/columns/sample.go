@@ -107,6 +107,12 @@ func (c *Column) shares(other *Column) bool {
 	return shared > 0
 }
 
+// holdsMostOf reports whether another column refers to this one's values.
+func (c *Column) holdsMostOf(other *Column) bool {
+	shared, _, loops := c.overlap(other)
+	return shared > 1 && 2*shared > len(other.values()) && 2*loops < len(c.Cells)
+}
+
 // links reports whether two columns make a network: they draw on one set of ids, and no row has the same in both.
 func (c *Column) links(other *Column) bool {
 	shared, all, loops := c.overlap(other)
@@ -200,17 +206,20 @@ func (c *Column) HoldsEpochs() bool {
 
 var dateNumber = regexp.MustCompile(`^(19\d\d|20[0-3]\d|2040)([01]\d[0-3]\d)?$`)
 
-// HoldsDates knows years, and days written as 20240131.
-func (c *Column) HoldsDates() bool {
+// holdsDates knows years, and days written as 20240131.
+func (c *Column) holdsDates() bool {
 	isOther := func(cell []byte) bool { return !dateNumber.Match(cell) }
 	return c.Kind == Number && !slices.ContainsFunc(c.Cells, isOther) && c.values()["2000"] < len(c.Cells)
 }
 
-// IsClock knows seconds since the start of a recording: they rise all through the file, in wide steps.
-func (c *Column) IsClock() bool {
+// isClock knows seconds since the start of a recording: they rise all through the file, in wide steps.
+func (c *Column) isClock() bool {
 	const fewest = 30
 	rows := len(c.Cells)
 	return rows >= fewest && c.Rises() && 2*len(c.values()) > rows && c.span() > 10*float64(rows)
 }
 
-func (c *Column) mayHoldTimes() bool { return c.Kind == Time || c.HoldsEpochs() || c.HoldsDates() }
+// ResemblesTimes knows the whole numbers that could as well be weights as times.
+func (c *Column) ResemblesTimes() bool { return c.IsWhole() && (c.holdsDates() || c.isClock()) }
+
+func (c *Column) mayHoldTimes() bool { return c.Kind == Time || c.HoldsEpochs() || c.holdsDates() }

@@ -90,6 +90,9 @@ func (t *Table) weight(ends Ends, option string, holdsNumbers func(column int) b
 		return -1, nil
 	case best == SureWeight:
 		return slices.MinFunc(found, func(a, b int) int { return slices.Index(sureNames, plain[a]) - slices.Index(sureNames, plain[b]) }), nil
+	case len(found) == 1 && t.isMadeUpThird(found[0], plain) && t.Column(found[0]).ResemblesTimes():
+		return -1, input.Ambiguous(0, input.OneOf("weight", input.NoWeight, t.option(found[0])),
+			"the column %s may be a time or a weight: send weight=none, or name it with weight", input.Excerpt(t.Names[found[0]]))
 	case len(found) == 1:
 		return found[0], nil
 	}
@@ -101,17 +104,16 @@ func (t *Table) weight(ends Ends, option string, holdsNumbers func(column int) b
 		"both %s and %s could be the weight: name one with weight, or send weight=none", input.Excerpt(options[0]), input.Excerpt(options[1]))
 }
 
-// holdsUnnamedValues knows a last column that pandas calls 0, or that ends 0, 1, 2 or column_0, column_1, column_2.
-// Such a name says nothing, so the cells must not be times. In Parquet the index may follow it.
+// holdsUnnamedValues knows the column that pandas calls 0, and the last of 0, 1, 2 or of column_0, column_1, column_2.
+// As in a third column without a header, Unix times are no weights.
 func (t *Table) holdsUnnamedValues(at int, plain []string) bool {
-	name := plain[at]
-	if name != "0" && name != "2" && name != "column2" || at+1 < len(plain) && plain[at+1] != "indexlevel0" {
-		return false
-	}
-	if t.Cells == nil {
-		return name == "0"
-	}
-	return slices.Contains(plain, name[:len(name)-1]+"0") && !t.Column(at).mayHoldTimes() && !t.Column(at).IsClock()
+	unnamed := plain[at] == "0" && !slices.Contains(plain, "1") || t.isMadeUpThird(at, plain)
+	return unnamed && (t.Cells == nil || !t.Column(at).HoldsEpochs())
+}
+
+func (t *Table) isMadeUpThird(at int, plain []string) bool {
+	stem, found := strings.CutSuffix(plain[at], "2")
+	return found && t.Cells != nil && (stem == "" || stem == "column") && slices.Contains(plain, stem+"0") && !slices.Contains(plain, stem+"3")
 }
 
 // NamedWeight is Weight among attributes that hold numbers, and none of which is an end.

@@ -2,7 +2,6 @@ package edgelist
 
 import (
 	"bytes"
-	"iter"
 	"regexp"
 	"slices"
 
@@ -10,9 +9,6 @@ import (
 	"github.com/eigencut/eigencut/internal/graphio/columns"
 	"github.com/eigencut/eigencut/internal/graphio/input"
 )
-
-// What Python, JSON and SQL put around a list, and around its items. NumPy breaks long lines.
-const listWrapping, quotes = " \r\n[]{}()", `'"`
 
 // listSeparator returns what parts the neighbors within the target's field, or 0 if that holds single ids.
 // Either the lists are in brackets, or it is in no source and what it parts are ids: sources, or of their pattern.
@@ -65,44 +61,11 @@ func (rows rowList) findLists(node int) (list int, separator byte) {
 			return list, separator
 		}
 	}
-	if rows.all(func(r *sampleRow) bool { return input.StartsWithAny(r.at(node+1), "[{") }) {
+	opens := func(field []byte) bool { return input.StartsWithAny(field, "[{(") }
+	if rows.all(func(r *sampleRow) bool { return opens(r.at(node+1)) && !opens(r.at(node)) }) {
 		return node + 1, ','
 	}
 	return 0, 0
-}
-
-// listItems keeps a quoted item of a bracketed list whole, whatever it holds.
-func listItems(field []byte, separator byte) iter.Seq[[]byte] {
-	bracketed := isBracketed(field)
-	if bracketed && bytes.HasPrefix(field[1:], []byte("np.")) {
-		field = numpyType.ReplaceAll(field, nil)
-	}
-	return func(yield func([]byte) bool) {
-		for rest := field; len(rest) > 0; {
-			var item []byte
-			if rest = bytes.TrimLeft(rest, listWrapping); bracketed && input.StartsWithAny(rest, quotes) {
-				item, rest, _ = bytes.Cut(rest[1:], rest[:1])
-			} else {
-				item, rest, _ = bytes.Cut(rest, []byte{separator})
-				item = bytes.Trim(item, listWrapping+quotes)
-			}
-			if len(item) > 0 && !yield(item) {
-				return
-			}
-		}
-	}
-}
-
-// numpyType is what NumPy 2 prints before each item, as in np.int64(7).
-var numpyType = regexp.MustCompile(`\bnp\.(str_|u?int\d+|float\d+)\(`)
-
-// isPlainList rules out dictionaries, pairs of a neighbor and a weight, and arrays that NumPy has shortened.
-func isPlainList(field []byte) bool {
-	if !isBracketed(field) {
-		return true
-	}
-	dictionary := field[0] == '{' && bytes.Contains(field, []byte(": "))
-	return !dictionary && !input.StartsWithAny(field[1:], "([{") && !bytes.Contains(field, []byte(" ... "))
 }
 
 // keySeparator returns what parts a node from its first neighbor where the delimiter does not, as in "a: b, c"
@@ -133,18 +96,23 @@ func (rows rowList) keySeparator() byte {
 	return 0
 }
 
-// followIndex reports whether the nodes are in the second column, after pandas' row numbers.
-func (rows rowList) followIndex(names []string) bool {
-	list, _ := rows.findLists(1)
-	numbered := rows.all(func(r *sampleRow) bool { return len(bytes.Trim(r.at(max(list, 2)), listWrapping+",;|0123456789")) == 0 })
-	return rows.listSeparator(0, 1) == 0 && rows.table(names).NodesFollowIndex(numbered)
+// nodeColumn is the first, unless pandas' index comes before a named column that holds neither lists nor neighbors.
+func (rows rowList) nodeColumn(names []string, o input.Options) (int, error) {
+	others, list := o, 0
+	if len(names) > 2 && columns.NamesRowNumbers(names[0]) && digits([]byte(names[1])) == 0 && len(rows) > 0 && rows.listSeparator(0, 1) == 0 {
+		if list, _ = rows.findLists(1); list > 0 || rows.distinct(1) {
+			others.Source, list = "", max(list, 2)
+		}
+	}
+	if err := input.RefuseColumnOptions(others, input.Adjacency); err != nil || list == 0 {
+		return 0, err
+	}
+	numbered := rows.all(func(r *sampleRow) bool { return len(bytes.Trim(r.at(list), listWrapping+",;|0123456789")) == 0 })
+	return rows.table(names[:2]).ListedNodes(o, numbered)
 }
 
 // readAdjacency reads a node and its neighbors from each row.
 func readAdjacency(w *input.Window, s *sample, b *build.Builder) error {
-	if err := input.RefuseColumnOptions(b.Options, input.Adjacency); err != nil {
-		return err
-	}
 	rows, top := s.rows, &s.rows[0]
 	names := texts(top.fields)
 	namesNode := len(names) > 1 && digits(top.at(0)) == 0 && (columns.IsNodeNoun(columns.PlainName(names[0])) || rows[1:].numeric(0))
@@ -156,14 +124,17 @@ func readAdjacency(w *input.Window, s *sample, b *build.Builder) error {
 	pos, line := s.start, s.firstLine()
 	if header {
 		rows, pos, line = rows[1:], top.end, s.lineAfter(top)
+	} else {
+		names = nil
+	}
+	first, err := rows.nodeColumn(names, b.Options)
+	if err != nil {
+		return err
 	}
 	s.report(&b.Info.ReadAs, input.Adjacency, header)
-	key, first := rows.keySeparator(), 0
+	key := rows.keySeparator()
 	if rows.endInMark(0, ":") {
 		key = ':'
-	}
-	if header && indexed && len(names) > 2 && digits(top.at(1)) == 0 && rows.followIndex(names) {
-		first = 1
 	}
 	listColumn, list := rows.findLists(first)
 	isRow := func(r *sampleRow) bool { return b.MayKnow(build.Target, string(r.at(0))) }

@@ -95,7 +95,7 @@ func (p *planner) judgeThirdColumn() error {
 	switch epochs := third.HoldsEpochs(); {
 	case epochs && whole:
 		p.b.Note("Column 3 was taken as a time and not as a weight. If it is one, send weight=3.")
-	case epochs && third.Rises(), whole && (third.HoldsDates() || third.IsClock()):
+	case epochs && third.Rises(), whole && third.ResemblesTimes():
 		return input.Ambiguous(rows[0].line, input.OneOf("weight", input.NoWeight, "3"),
 			"column 3, with %s, may be a time or a weight: send weight=none or weight=3", input.Excerpt(rows[0].at(2)))
 	default:

@@ -3,7 +3,6 @@ package parquet
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/eigencut/eigencut/internal/graphio/build"
 	"github.com/eigencut/eigencut/internal/graphio/columns"
@@ -59,23 +58,32 @@ func chooseList(file *columnar.File, o input.Options) (int, error) {
 	if err == nil && !slices.Contains(lists, list) {
 		err = input.Errorf(0, input.CodeOption, "target must name a column of lists: give one of %s", columns.List(names))
 	}
-	o.Target = ""
+	o.Source, o.Target = "", ""
 	return list, cmp.Or(err, input.RefuseColumnOptions(o, input.Adjacency))
 }
 
-// chooseNodes takes the first column, but none after the list unless it is named like nodes.
-func chooseNodes(file *columnar.File, list int) (node int, err error) {
-	order := slices.DeleteFunc(flatColumns(file), func(at int) bool {
+// chooseNodes takes the column that source names, or else the first. One after the list must be named like nodes.
+func chooseNodes(file *columnar.File, list int, o input.Options) (int, error) {
+	order := flatColumns(file)
+	if o.Source != "" {
+		node, err := columns.Find(namesOf(file, storedOrder(file)), "source", o.Source, 0)
+		if err == nil && !slices.Contains(order, node) {
+			err = input.Errorf(0, input.CodeOption, "source must name a column of ids: give one of %s", columns.List(namesOf(file, order)))
+		}
+		return node, err
+	}
+	order = slices.DeleteFunc(order, func(at int) bool {
 		return at > list && !slices.Contains(file.Index, file.Columns[at].Name) && !columns.IsNodeNoun(plainName(file, at))
 	})
-	if len(order) == 0 {
+	switch {
+	case len(order) == 0:
 		return 0, input.Errorf(0, input.CodeInvalid, "the file has lists of neighbors, but no column of nodes before them: add one")
+	case len(order) == 1 || !columns.NamesRowNumbers(file.Columns[order[0]].Name):
+		return order[0], nil
 	}
-	unnamed := strings.HasPrefix(file.Columns[order[0]].Name, columnar.UnnamedIndex)
-	if unnamed && len(order) > 1 && sampleOf(file, order, &err).NodesFollowIndex(file.Columns[list].Element >= columnar.Signed) {
-		return order[1], err
-	}
-	return order[0], err
+	var unread error
+	node, err := sampleOf(file, order, &unread).ListedNodes(o, file.Columns[list].Element >= columnar.Signed)
+	return order[max(node, 0)], cmp.Or(unread, err)
 }
 
 // readAdjacency reads a node and a list of its neighbors from each row.
@@ -84,11 +92,13 @@ func readAdjacency(file *columnar.File, b *build.Builder) error {
 	if err != nil {
 		return err
 	}
-	node, err := chooseNodes(file, list)
+	stored := len(file.Columns)
+	file.AddRange()
+	node, err := chooseNodes(file, list, b.Options)
 	if err != nil {
 		return err
 	}
-	if len(file.Columns) > 2 {
+	if stored > 2 {
 		b.Note("Only the columns %s were read.", columns.List(namesOf(file, []int{node, list})))
 	}
 	b.Info.ReadAs.Input = input.Adjacency

@@ -31,8 +31,14 @@ func Read(src *input.Source, b *build.Builder) error {
 		return b.Reserve(bytes)
 	}
 	file, err := columnar.Open(data, columnar.Budget{Reserve: reserve, Unpack: b.Unpack})
+	if err != nil {
+		return explain(err)
+	}
+	// A range with a name holds ids. The rows of a table or of vectors count from 0 without it.
+	if r := file.Range; r.Name != "" && (r.Start != 0 || r.Step != 1 || !b.Options.NamesContent() && !maySquare(file, b)) {
+		file.AddRange()
+	}
 	switch {
-	case err != nil:
 	case b.Info.ReadAs.Input == input.Matrix || b.Info.ReadAs.Input == input.Incidence:
 		err = input.Errorf(0, input.CodeInvalid, "a matrix or a table of incidence cannot come in parts: save it as one file")
 	case mayListNeighbors(file, b):

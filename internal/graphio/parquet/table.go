@@ -74,6 +74,9 @@ func ReadClasses(data []byte, r *input.Reading, option string, add func(id, labe
 	if err != nil {
 		return "", explain(err)
 	}
+	if file.Range.Name != "" {
+		file.AddRange()
+	}
 	order := indexFirst(file)
 	names := namesOf(file, order)
 	node, class, err := columns.Classes(names, option)

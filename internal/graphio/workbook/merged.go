@@ -24,13 +24,14 @@ type span struct {
 type spans struct {
 	starting  map[int][]span // by first row
 	open      map[int]span   // by column
-	pastTop   bool
-	headerEnd int // the second row of a header that has two
+	pastTop   bool           // no header can follow, unless its names are usual
+	headerEnd int            // the second row of a header that has two
 }
 
 // spansOf reads the list itself, since excelize's GetMergeCells holds the whole sheet as a tree and takes quadratic time.
 func spansOf(book *excelize.File, sheet string, r *input.Reading) (*spans, error) {
-	s := &spans{starting: map[int][]span{}, open: map[int]span{}}
+	headless := r.Options.Header != nil && !*r.Options.Header || r.Options.Header == nil && input.IsFloat([]byte(r.Options.Source))
+	s := &spans{starting: map[int][]span{}, open: map[int]span{}, pastTop: headless}
 	text := sheetText(book, sheet)
 	start := bytes.LastIndex(text, []byte("<mergeCells"))
 	if start < 0 {
@@ -90,18 +91,7 @@ func (s *spans) fill(row int, cells []string) []string {
 	}
 	starting := slices.DeleteFunc(s.starting[row], func(merged span) bool { return merged.column >= len(cells) })
 	if s.isTallHeader(row, cells, starting) {
-		// Each name goes down, over any unit there. A heading above several columns stays behind.
-		s.headerEnd = row + 1
-		for column, cell := range cells {
-			if cell != "" {
-				s.open[column] = span{lastRow: s.headerEnd, value: cell}
-			}
-		}
-		for _, merged := range starting {
-			if merged.wide {
-				delete(s.open, merged.column)
-			}
-		}
+		s.lowerHeader(row, cells, starting)
 		return nil
 	}
 	for _, merged := range starting {
@@ -122,8 +112,28 @@ func (s *spans) fill(row int, cells []string) []string {
 	return cells
 }
 
-// isTallHeader tells a header from a first edge whose source is merged: it also has a heading above several columns,
-// or two merged cells side by side.
+// lowerHeader puts each name in the row below, over any unit there. Headings above several columns stay behind,
+// unless they name the ends.
+func (s *spans) lowerHeader(row int, cells []string, starting []span) {
+	s.headerEnd = row + 1
+	names, headings := slices.Clone(cells), []string(nil)
+	for _, merged := range starting {
+		if merged.wide && merged.lastRow == row {
+			headings, names[merged.column] = append(headings, cells[merged.column]), ""
+		}
+	}
+	if columns.HasSurePair(headings) {
+		names = cells
+	}
+	for column, name := range names {
+		if name != "" {
+			s.open[column] = span{lastRow: s.headerEnd, value: name}
+		}
+	}
+}
+
+// isTallHeader tells a header from a first edge whose source is merged: it also has usual names,
+// a heading above several columns, or two merged cells side by side.
 func (s *spans) isTallHeader(row int, cells []string, starting []span) bool {
 	isNumber := func(cell string) bool { return input.IsFloat([]byte(cell)) }
 	if len(starting) < 2 || s.pastTop && !columns.HasSurePair(cells) || slices.ContainsFunc(cells, isNumber) {
@@ -132,5 +142,5 @@ func (s *spans) isTallHeader(row int, cells []string, starting []span) bool {
 	slices.SortFunc(starting, func(a, b span) int { return a.column - b.column })
 	lowest := slices.MaxFunc(starting, func(a, b span) int { return a.lastRow - b.lastRow })
 	hasWide := slices.ContainsFunc(starting, func(merged span) bool { return merged.wide })
-	return lowest.lastRow == row+1 && (hasWide || starting[1].column == starting[0].column+1)
+	return lowest.lastRow == row+1 && (hasWide || columns.HasSurePair(cells) || starting[1].column == starting[0].column+1)
 }

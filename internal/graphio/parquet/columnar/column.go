@@ -40,7 +40,7 @@ type Column struct {
 	scale   int    // of a Decimal
 	present uint64 // the definition level of a value that is not null
 
-	numbers *rangeIndex // in place of pages
+	numbers *Range // in place of pages
 }
 
 // Numeric reports whether the column holds numbers.

@@ -35,9 +35,10 @@ type Budget struct {
 
 // A File refers to the bytes that it was opened on.
 type File struct {
-	Columns []Column // the leaves of the schema in order, and then an index that pandas stored as a range
+	Columns []Column // the leaves of the schema, in order
 	Rows    int64
 	Index   []string // the columns that pandas made of its index
+	Range   Range    // zero unless the index is one
 
 	data    []byte
 	groups  []rowGroup
