@@ -156,6 +156,7 @@ var formatCases = map[string][]formatCase{
 		{"a filtered index", "input=adjacency", ",node,neighbors\n7,a,\"['b', 'c']\"\n2,b,['c']\n", "a-b a-c b-c"},
 		{"names beside the index", "input=adjacency", ",name,friends\n0,Ann,\"[1, 2]\"\n1,Bo,[2]\n2,Cy,[]\n", "!name one with source"},
 		{"the index by the option", "input=adjacency&source=1", ",name,friends\n0,Ann,\"[1, 2]\"\n1,Bo,[2]\n2,Cy,[]\n", "0-1 0-2 1-2"},
+		{"lists before their nodes", "input=adjacency", "neighbors,node\n['b'],a\n['c'],b\n", "!before the lists"},
 		{"named row numbers", "input=adjacency", "idx,node,next\n0,a,['b']\n1,b,['c']\n", "a-b b-c"},
 		{"a node on two rows", "input=adjacency", ",author,with\n3,a,['b']\n1,a,['c']\n", "a-b a-c"},
 		{"JSON's escapes", "input=adjacency", "node,next\né,\"[\"\"b\"\"]\"\nc,\"[\"\"\\u00e9\"\"]\"\n", "b-é c-é"},

@@ -131,6 +131,9 @@ func readAdjacency(w *input.Window, s *sample, b *build.Builder) error {
 	if err != nil {
 		return err
 	}
+	if len(rows) > 0 && rows.all(func(r *sampleRow) bool { return isBracketed(r.at(first)) && !isBracketed(r.at(first+1)) }) {
+		return input.Errorf(rows[0].line, input.CodeInvalid, "the list %s stands where a node should: put the column of nodes before the lists", input.Excerpt(rows[0].at(first)))
+	}
 	s.report(&b.Info.ReadAs, input.Adjacency, header)
 	key := rows.keySeparator()
 	if rows.endInMark(0, ":") {
