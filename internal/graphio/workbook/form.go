@@ -38,14 +38,17 @@ func top(book *excelize.File, sheet string, options excelize.Options) (found [][
 
 func formOf(book *excelize.File, sheet string) form {
 	f := form{indent: math.MaxInt, dates: map[int]int{}, visibility: -1}
-	stored := slices.Concat(top(book, sheet, asStored)...)
+	stored := map[string]bool{}
+	for _, cell := range slices.Concat(top(book, sheet, asStored)...) {
+		stored[cell] = true
+	}
 	for _, cells := range top(book, sheet, asShown) {
 		for column, cell := range cells {
 			if cell != "" {
 				f.indent = min(f.indent, column)
 			}
 			// Text that reads like a date, as a title may, is stored as it is shown.
-			formatted := cell != "" && !slices.Contains(stored, cell)
+			formatted := cell != "" && !stored[cell]
 			if formatted && (columns.IsTime([]byte(cell)) || shortDate.MatchString(cell)) {
 				f.dates[column]++
 			} else if formatted || input.IsFloat([]byte(cell)) {
