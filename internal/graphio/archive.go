@@ -106,8 +106,12 @@ func graphFiles(archive *zip.Reader, r *input.Reading) ([]*zip.File, error) {
 	if len(files) == 1 || len(files) > 1 && !slices.ContainsFunc(names, isOther) {
 		return files, nil
 	}
+	words := map[*zip.File]string{} // myEdges.csv as my_Edges.csv
+	for _, file := range files {
+		words[file] = camelCase.ReplaceAllString(file.Name, "${1}_$2")
+	}
 	for _, isGraph := range graphNames {
-		matches := slices.DeleteFunc(slices.Clone(files), func(file *zip.File) bool { return !isGraph(camelCase.ReplaceAllString(file.Name, "${1}_$2")) })
+		matches := slices.DeleteFunc(slices.Clone(files), func(file *zip.File) bool { return !isGraph(words[file]) })
 		if len(matches) == 1 {
 			r.Note("Of the %d files in the archive, only %s was read.", len(files), input.Excerpt(matches[0].Name))
 			return matches, nil

@@ -147,6 +147,7 @@ var edgeLists = []struct{ name, text, query, want, note string }{
 	{name: "rows numbered under Nr", text: "Nr,Student,Partner\n1,a,b\n2,b,c\n4,c,d\n", want: "a~b b~c c~d"},
 	{name: "ids under Nr", text: "Nr,Project,Role\n100,p,lead\n101,q,aide\n104,p,aide\n", want: "100~p 101~q 104~p"},
 	{name: "columns numbered from 0", text: "column_0,column_1,column_2\na,b,.5\nb,c,2\n", want: weightedPath},
+	{name: "times under a made-up name", text: "V1,V2,V3\n1,2,1082040961\n2,3,1082155839\n", want: numberPath, note: "not taken"},
 	{name: "rows numbered under a mark", text: "#,mentor,pupil\n1,1,2\n2,2,3\n", want: numberPath},
 	{name: "ids in brackets", text: "user,item\na,[Item 1]\nb,[Item 1]\n", want: "[Item 1]~a [Item 1]~b"},
 	{name: "the smaller id first, beside texts", text: "from,to,label,title\n" + numberedRows(10, func(i int) string { return fmt.Sprintf("%d,%d,l%d,t%d", 1+i%2, 2+i%2, i, i) }), want: numberPath},

@@ -135,13 +135,14 @@ func (t *Table) endsByPlace() Ends {
 	return Ends{Target: 1}
 }
 
-// isSerial knows a column called No. or Nr whose numbers rise from about 1. It numbers the rows, or else the nodes.
+// isSerial knows a column called No. or Nr that holds serial numbers, of the rows or else of the nodes.
 func (t *Table) isSerial(column int) bool {
+	const latestStart = 5 // the first rows may have been deleted
 	if !slices.Contains([]string{"no", "nr"}, PlainName(t.Names[column])) {
 		return false
 	}
 	c := t.Column(column)
-	return c.Rises() && c.isKey() && c.least() <= fewestRows
+	return c.Rises() && c.isKey() && c.least() <= latestStart
 }
 
 // startsWithSerial is sure of row numbers before two columns that share words.
@@ -164,12 +165,13 @@ func (t *Table) idColumns(most int, taken ...int) (free []int) {
 // ListedNodes finds the nodes of an adjacency list that starts with a pandas index: in the column that the option names,
 // or else in the index, or in column 2 if the index only numbers the rows.
 func (t *Table) ListedNodes(o input.Options, numberedNeighbors bool) (int, error) {
-	next := t.Column(1)
-	switch {
-	case o.Source != "" || !t.Column(0).IsWhole():
+	if o.Source != "" || !t.Column(0).IsWhole() {
 		return Find(t.Names, "source", o.Source, 0)
-	case numberedNeighbors && next.Kind == Text && !input.On(o.Bipartite):
-	case next.Kind == Text && !next.isCategory(), len(next.values()) == len(next.Cells), IsNodeNoun(PlainName(t.Names[1])):
+	}
+	next := t.Column(1)
+	likeIDs := next.Kind == Text && !next.isCategory() || len(next.values()) == len(next.Cells) || IsNodeNoun(PlainName(t.Names[1]))
+	mayReferToIndex := numberedNeighbors && next.Kind == Text && !input.On(o.Bipartite)
+	if likeIDs && !mayReferToIndex {
 		return 1, nil
 	}
 	return 0, input.Ambiguous(0, input.OneOf("source", t.option(1), t.option(0)),

@@ -15,9 +15,13 @@ func (d *doubt) rivals() (a, b int, found bool) {
 		return 0, 1, true
 	case len(d.others) == 0:
 		return 0, 0, false
-	case source.Kind != target.Kind && source.isKey() && target.isKey() && len(d.where(source.holdsMostOf)) > 0:
-		return d.Source, d.where(source.holdsMostOf)[0], true // number, name, boss
-	case d.numbersRows(d.Column(d.others[0])):
+	}
+	if source.Kind != target.Kind && source.isKey() && target.isKey() { // as in badge, name, boss
+		if references := d.where(source.holdsMostOf); len(references) > 0 {
+			return d.Source, references[0], true
+		}
+	}
+	if d.numbersRows(d.Column(d.others[0])) {
 		return d.Target, d.others[0], true
 	}
 	if source.Kind != target.Kind || !source.shares(target) {

@@ -2,7 +2,6 @@ package edgelist
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 
 	"github.com/eigencut/eigencut/internal/graphio/build"
@@ -46,13 +45,6 @@ func (rows rowList) listSeparator(source, target int) byte {
 	return 0
 }
 
-// printedArray knows text or several numbers, as NumPy prints them.
-var printedArray = regexp.MustCompile(`^\[('| *\d+ +\d)`)
-
-func isBracketed(field []byte) bool {
-	return len(field) > 1 && (field[0] == '[' || field[0] == '{') && field[len(field)-1] == field[0]+2
-}
-
 // findLists returns the first column after the nodes that holds lists. Without such a column the separator is 0.
 func (rows rowList) findLists(node int) (list int, separator byte) {
 	const mostColumns = 8
@@ -61,8 +53,7 @@ func (rows rowList) findLists(node int) (list int, separator byte) {
 			return list, separator
 		}
 	}
-	opens := func(field []byte) bool { return input.StartsWithAny(field, "[{(") }
-	if rows.all(func(r *sampleRow) bool { return opens(r.at(node+1)) && !opens(r.at(node)) }) {
+	if rows.all(func(r *sampleRow) bool { return opensList(r.at(node+1)) && !opensList(r.at(node)) }) {
 		return node + 1, ','
 	}
 	return 0, 0

@@ -17,11 +17,19 @@ var (
 	escape     = regexp.MustCompile(`\\(['"\\])`)
 	// numpyType is what NumPy 2 prints before each item, as in np.int64(7).
 	numpyType = regexp.MustCompile(`\bnp\.(str_|u?int\d+|float\d+)\(`)
+	// printedArray knows text or several numbers, as NumPy prints them.
+	printedArray = regexp.MustCompile(`^\[('| *\d+ +\d)`)
 )
+
+func opensList(field []byte) bool { return input.StartsWithAny(field, "[{(") }
+
+func isBracketed(field []byte) bool {
+	return len(field) > 1 && (field[0] == '[' || field[0] == '{') && field[len(field)-1] == field[0]+2
+}
 
 // listItems keeps a quoted item of a list in brackets whole, whatever it holds.
 func listItems(field []byte, separator byte) iter.Seq[[]byte] {
-	printed := input.StartsWithAny(field, "[{(")
+	printed := opensList(field)
 	if printed && bytes.HasPrefix(field[1:], []byte("np.")) {
 		field = numpyType.ReplaceAll(field, nil)
 	}
@@ -64,7 +72,7 @@ func cutQuoted(text []byte) (item, rest []byte) {
 func isPlainList(field []byte) bool {
 	holdsMore := func(list []byte) bool {
 		dictionary := list[0] == '{' && bytes.Contains(list, []byte(": "))
-		return dictionary || input.StartsWithAny(list[1:], "([{") || bytes.Contains(list, []byte(" ... "))
+		return dictionary || opensList(list[1:]) || bytes.Contains(list, []byte(" ... "))
 	}
 	return !isBracketed(field) || !holdsMore(field) || !holdsMore(quotedItem.ReplaceAll(field, []byte("x")))
 }

@@ -76,8 +76,8 @@ func (r *adjacencyReader) node(id []byte, k kind, _ []byte) error {
 
 // weightOf reads a cell of a matrix, in which 0 and false are no edge whatever the options say, or an edge's attributes.
 func (r *adjacencyReader) weightOf(k kind, text []byte) (weight float64, err error) {
-	switch number, _ := input.ParseFloat(text); {
-	case k == isFalse, k == isNumber && number == 0:
+	switch {
+	case k == isFalse, k == isNumber && isZero(text):
 		return 0, nil
 	case k == isTrue:
 		return 1, nil
@@ -103,6 +103,11 @@ func (r *adjacencyReader) weightOf(k kind, text []byte) (weight float64, err err
 		err = r.misshapen()
 	}
 	return weight, err
+}
+
+func isZero(number []byte) bool {
+	value, _ := input.ParseFloat(number)
+	return value == 0
 }
 
 func (r *adjacencyReader) add(u int32, neighbor []byte, weight float64) error {

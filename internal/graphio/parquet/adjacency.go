@@ -23,7 +23,7 @@ func neighborLists(file *columnar.File) []int {
 }
 
 func plainName(file *columnar.File, column int) string {
-	return columns.PlainName(namesOf(file, []int{column})[0])
+	return columns.PlainName(nameOf(file, column))
 }
 
 // flatColumns returns those that could hold the nodes, the index first.
@@ -33,11 +33,12 @@ func flatColumns(file *columnar.File) []int {
 
 // mayListNeighbors knows lists of text, and lists of whole numbers by their name, in a file with no usual pair.
 func mayListNeighbors(file *columnar.File, b *build.Builder) bool {
-	if b.Options.Input != "" || b.Options.NamesEnds() || columns.HasPair(file.Names()) {
+	lists := neighborLists(file)
+	if len(lists) == 0 || b.Options.Input != "" || b.Options.NamesEnds() || columns.HasPair(file.Names()) {
 		return false
 	}
 	noEdgesOrVectors := len(flatColumns(file)) <= 1+len(file.Index) && len(numberLists(file)) == 0
-	return slices.ContainsFunc(neighborLists(file), func(list int) bool {
+	return slices.ContainsFunc(lists, func(list int) bool {
 		if file.Columns[list].Element < columnar.Signed {
 			return noEdgesOrVectors
 		}
@@ -45,19 +46,28 @@ func mayListNeighbors(file *columnar.File, b *build.Builder) bool {
 	})
 }
 
+// findAmong returns the column that an option names, or else the first of the candidates. No other may be named.
+func findAmong(file *columnar.File, candidates []int, option, value, content string) (int, error) {
+	if value == "" {
+		return candidates[0], nil
+	}
+	column, err := columns.Find(namesOf(file, storedOrder(file)), option, value, -1)
+	if err == nil && !slices.Contains(candidates, column) {
+		err = input.Errorf(0, input.CodeOption, "%s must name a column of %s: give one of %s", option, content, columns.List(namesOf(file, candidates)))
+	}
+	return column, err
+}
+
 // chooseList takes the only list, or the one that target names.
 func chooseList(file *columnar.File, o input.Options) (int, error) {
 	lists := neighborLists(file)
-	names := namesOf(file, lists)
 	if len(lists) > 1 && o.Target == "" {
 		const mostFixes = 10
+		names := namesOf(file, lists)
 		return 0, input.Ambiguous(0, input.OneOf("target", names[:min(len(names), mostFixes)]...),
 			"each of the columns %s could list the neighbors: name one with target", columns.List(names))
 	}
-	list, err := columns.Find(namesOf(file, storedOrder(file)), "target", o.Target, lists[0])
-	if err == nil && !slices.Contains(lists, list) {
-		err = input.Errorf(0, input.CodeOption, "target must name a column of lists: give one of %s", columns.List(names))
-	}
+	list, err := findAmong(file, lists, "target", o.Target, "lists")
 	o.Source, o.Target = "", ""
 	return list, cmp.Or(err, input.RefuseColumnOptions(o, input.Adjacency))
 }
@@ -66,11 +76,7 @@ func chooseList(file *columnar.File, o input.Options) (int, error) {
 func chooseNodes(file *columnar.File, list int, o input.Options) (int, error) {
 	order := flatColumns(file)
 	if o.Source != "" {
-		node, err := columns.Find(namesOf(file, storedOrder(file)), "source", o.Source, 0)
-		if err == nil && !slices.Contains(order, node) {
-			err = input.Errorf(0, input.CodeOption, "source must name a column of ids: give one of %s", columns.List(namesOf(file, order)))
-		}
-		return node, err
+		return findAmong(file, order, "source", o.Source, "ids")
 	}
 	order = slices.DeleteFunc(order, func(at int) bool {
 		return at > list && !slices.Contains(file.Index, file.Columns[at].Name) && !columns.IsNodeNoun(plainName(file, at))
@@ -83,7 +89,7 @@ func chooseNodes(file *columnar.File, list int, o input.Options) (int, error) {
 	}
 	var unread error
 	node, err := sampleOf(file, order, &unread).ListedNodes(o, file.Columns[list].Element >= columnar.Signed)
-	return order[max(node, 0)], cmp.Or(unread, err)
+	return order[node], cmp.Or(unread, err)
 }
 
 // readAdjacency reads a node and a list of its neighbors from each row.

@@ -29,11 +29,16 @@ func storedOrder(file *columnar.File) []int {
 	return order
 }
 
-// namesOf leaves out the inner levels of a list's name.
+// nameOf leaves out the inner levels of a list's name.
+func nameOf(file *columnar.File, column int) string {
+	name, _, _ := strings.Cut(file.Columns[column].Name, ".list.")
+	return name
+}
+
 func namesOf(file *columnar.File, order []int) []string {
 	names := make([]string, len(order))
 	for i, column := range order {
-		names[i], _, _ = strings.Cut(file.Columns[column].Name, ".list.")
+		names[i] = nameOf(file, column)
 	}
 	return names
 }
