@@ -191,6 +191,8 @@ var formatCases = map[string][]formatCase{
 	"matrix": {
 		{"a triangle from R", "", ",a,b,c,d\na,NA,NA,NA,NA\nb,1,NA,NA,NA\nc,-,2,NA,NA\nd,0,0,1,NA\n", "a-b:1 b-c:2 c-d:1"},
 		{"made-up names above it", "", ",V1,V2,V3,V4\n1,0,1,0,0\n2,1,0,1,0\n3,0,1,0,1\n4,0,0,1,0\n", "1-2 2-3 3-4"},
+		{"row numbers beside it", "", ",a,b,c,d\n0,0,1,0,0\n1,1,0,1,0\n2,0,1,0,1\n3,0,0,1,0\n", "a-b b-c c-d"},
+		{"row numbers beside numbered names", "", ",n1,n2,n3,n4\n0,0,1,0,0\n1,1,0,1,0\n2,0,1,0,1\n3,0,0,1,0\n", "n1-n2 n2-n3 n3-n4"},
 		{"numbers in another order", "", ",3,0,2,1\n0,0,0,0,1\n1,0,1,1,0\n2,1,0,0,1\n3,0,0,1,0\n", "0-1 1-2 2-3"},
 		{"an index before the names", "", ",name,a,b,c\n0,a,0,1,0\n1,b,1,0,1\n2,c,0,1,0\n", "a-b b-c"},
 		{"totals", "", ",a,b,c,Total\na,0,1,0,1\nb,1,0,2,3\nc,0,2,0,2\nTotal,1,3,2,6\n", "!remove the totals"},

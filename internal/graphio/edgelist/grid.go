@@ -148,6 +148,17 @@ func (rows rowList) areNamedIn(names [][]byte) bool {
 
 func (g *grid) namesAgree() bool { return g.labelled && g.rows.areNamedIn(g.names) }
 
+// namedBeside reports whether a matrix takes its ids from the rows alone.
+// Row numbers give way to names above, unless those are made from them, as R's V1 and X1 are.
+func (g *grid) namedBeside() bool {
+	if !g.labelled || g.namesAgree() {
+		return false
+	}
+	first := string(g.rows[0].at(0))
+	numbered := (first == "0" || first == "1") && g.rows.table(nil).Column(0).CountsRows()
+	return !numbered || len(g.names) == 0 || slices.Contains([]string{"V" + first, "X" + first}, string(g.names[0]))
+}
+
 // hasTotals knows the last column of a pivot table by its name.
 func (g *grid) hasTotals() bool {
 	totals := []string{"total", "totals", "grandtotal", "sum", "all"}
@@ -201,6 +212,7 @@ type gridReader struct {
 	b         *build.Builder
 	twoSided  bool
 	byName    bool    // the rows of a matrix may come in another order than its columns
+	byRows    bool    // the rows alone name the nodes of a matrix
 	nodes     []int32 // by column
 	row       int
 	lastCells int // of the row before, with the empty ones
@@ -221,7 +233,7 @@ func readGrid(w *input.Window, s *sample, b *build.Builder) error {
 		return input.Errorf(r.header.line, input.CodeInvalid, "the column %s adds up the others, and would become a node with an edge to each: remove the totals, in both directions", input.Excerpt(r.names[r.width-1]))
 	}
 	prefixes := b.Prefixes()
-	r.twoSided, r.byName = prefixes != [2]string{}, r.namesAgree()
+	r.twoSided, r.byName, r.byRows = prefixes != [2]string{}, r.namesAgree(), r.namedBeside()
 	if err := cmp.Or(input.RefuseColumnOptions(b.Options, kind), r.makeColumns()); err != nil {
 		return err
 	}
@@ -257,7 +269,7 @@ func (r *gridReader) makeColumns() (err error) {
 			return r.b.Fail(input.CodeInvalid, "two columns are called %s: give each node one", input.Excerpt(name))
 		case r.twoSided:
 			r.nodes[i], err = r.b.Lone(build.Target, name)
-		case r.labelled && !r.byName:
+		case r.byRows:
 			r.nodes[i] = int32(i)
 		default:
 			r.nodes[i], err = r.b.Node(name)
@@ -279,11 +291,11 @@ func (r *gridReader) rowNode(row *sampleRow) (int32, error) {
 		return r.b.Lone(build.Source, name)
 	case r.row == r.width:
 		return 0, r.notSquare()
-	case !r.labelled:
+	case !r.byName && !r.byRows:
 		return int32(r.row), nil
 	}
 	node, err := r.b.Node(name)
-	if err == nil && (int(node) >= r.width || !r.byName && int(node) != r.row) {
+	if err == nil && (int(node) >= r.width || r.byRows && int(node) != r.row) {
 		err = r.notSquare()
 	}
 	return node, err
