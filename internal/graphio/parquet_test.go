@@ -91,6 +91,12 @@ func TestParquetColumns(t *testing.T) {
 	type bare struct {
 		Neighbors []int64 `parquet:",list"`
 	}
+	type friends struct{ Best, Second int64 }
+	type owned struct{ Best, Second, Person int64 }
+	type numbered struct {
+		Node, Best string
+		Row        int64 `parquet:"__index_level_0__"`
+	}
 	type targets struct{ Target int64 }
 	type marks struct{ X, Y bool }
 	const unnamedIndex = `"__index_level_0__"`
@@ -127,6 +133,9 @@ func TestParquetColumns(t *testing.T) {
 		{"nodes after their lists", "input=adjacency", formatFrame(t, unnamedIndex, shuffled{[]string{"b"}, "a", 5}, shuffled{[]string{"c"}, "b", 2}), "a-b b-c"},
 		{"a node on two rows", "input=adjacency&target=follows", formatFrame(t, `{"name": "row", "start": 0, "stop": 2, "step": 1}`, tagged{"a", []string{"b"}, nil}, tagged{"a", []string{"c"}, nil}), "a-b a-c"},
 		{"nodes in a range", "input=adjacency", formatFrame(t, `{"name": null, "start": 5, "stop": 7, "step": 1}`, bare{[]int64{6, 9}}, bare{[]int64{9}}), "5-6 5-9 6-9"},
+		{"columns of neighbors beside a range", "input=adjacency", formatFrame(t, `{"name": "person", "start": 0, "stop": 2, "step": 1}`, friends{2, 3}, friends{3, 4}), "0-2 0-3 1-3 1-4"},
+		{"columns of neighbors beside an index", "input=adjacency", formatFrame(t, `"Person"`, owned{2, 3, 7}, owned{3, 4, 5}), "2-7 3-5 3-7 4-5"},
+		{"columns of neighbors beside row numbers", "input=adjacency", formatFrame(t, unnamedIndex, numbered{"a", "b", 5}, numbered{"b", "c", 2}), "a-b b-c"},
 		{"a matrix beside row numbers", "", formatFrame(t, `{"name": "row", "start": 0, "stop": 3, "step": 1}`, cells{"A", 0, 2, 0}, cells{"B", 2, 0, 1}, cells{"C", 0, 1, 0}), "A-B:2 B-C:1"},
 		{"nodes in the index", "input=adjacency", formatFrame(t, unnamedIndex, degrees{1, []string{"b"}, "a"}, degrees{2, []string{"a", "c"}, "b"}), "a-b b-c"},
 		{"sources in a range", "", formatFrame(t, `{"kind": "range", "name": "source", "start": 7, "stop": 4, "step": -2}`, targets{1}, targets{2}), "1-7 2-5"},

@@ -34,8 +34,9 @@ func Read(src *input.Source, b *build.Builder) error {
 	if err != nil {
 		return explain(err)
 	}
-	// A range with a name holds ids. The rows of a table or of vectors count from 0 without it.
-	if r := file.Range; r.Name != "" && (r.Start != 0 || r.Step != 1 || !b.Options.NamesContent() && !maySquare(file, b)) {
+	// A range with a name holds ids. The rows of a matrix, of a table of incidence or of vectors count from 0 without it.
+	numbersRows := b.Options.NamesContent() && b.Options.Input != input.Adjacency || maySquare(file, b)
+	if r := file.Range; r.Name != "" && (r.Start != 0 || r.Step != 1 || !numbersRows) {
 		file.AddRange()
 	}
 	switch {

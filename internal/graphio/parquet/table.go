@@ -110,7 +110,10 @@ func maySquare(file *columnar.File, b *build.Builder) bool {
 func readTable(file *columnar.File, b *build.Builder) error {
 	order := indexFirst(file)
 	row := namesOf(file, order)
-	clear(row[:len(file.Index)])
+	// An empty corner marks the names of a table's rows. Above an adjacency list it would mark row numbers.
+	if b.Options.Input != input.Adjacency {
+		clear(row[:len(file.Index)])
+	}
 	var table edgelist.Cells
 	if err := table.AddRow(row, b.Reading); err != nil {
 		return err
