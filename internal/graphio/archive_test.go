@@ -1,10 +1,14 @@
 package graphio_test
 
 import (
+	"archive/zip"
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
+	"io/fs"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -14,6 +18,24 @@ import (
 	"github.com/eigencut/eigencut/internal/graphio/graphiotest"
 )
 
+// rewriteZip changes the text of each file in an archive.
+func rewriteZip(t *testing.T, data string, change func(string) string) string {
+	t.Helper()
+	archive, err := zip.NewReader(strings.NewReader(data), int64(len(data)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var files []string
+	for _, file := range archive.File {
+		text, err := fs.ReadFile(archive, file.Name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		files = append(files, file.Name, change(string(text)))
+	}
+	return string(graphiotest.Zip(files...))
+}
+
 func TestArchives(t *testing.T) {
 	sheet := func(name string, rows [][]any) graphiotest.Sheet { return graphiotest.Sheet{Name: name, Rows: rows} }
 	type pair struct{ Source, Target string }
@@ -22,6 +44,14 @@ func TestArchives(t *testing.T) {
 	edges := [][]any{{"from", "to", "weight"}, {"#a", 7, 0.125}, {}, {" b, \"c\"", 7, 2}}
 	day := time.Date(2024, 1, 5, 0, 0, 0, 0, time.UTC)
 	const want = `#a-7:0.125 7-b, "c":2`
+	formulas := func(toCalculate bool, column, result string) string {
+		rows := [][]any{{"source", "target", "value", "size"}, {1, 2, 3, 4}, {5, 6, 7, 8}}
+		cell := regexp.MustCompile(`(<c r="` + column + `[23]"[^>]*>)<v>.</v>`)
+		return rewriteZip(t, book(sheet("A", rows)), func(text string) string {
+			text = strings.Replace(text, "<calcPr", fmt.Sprintf(`<calcPr fullCalcOnLoad="%t"`, toCalculate), 1)
+			return cell.ReplaceAllString(text, "$1<f>A2-1</f>"+result)
+		})
+	}
 	sparse := func(form string, indptr []int32, indices ...int32) string {
 		return zipped("format.npy", graphiotest.Array("|S3", []byte(form)...), "shape.npy", graphiotest.Array[int64]("<i8", 2, 3),
 			"indptr.npy", graphiotest.Array("<i4", indptr...), "indices.npy", graphiotest.Array("<i4", indices...), "data.npy", graphiotest.Array[int32]("<i4", 4, 5))
@@ -69,6 +99,10 @@ func TestArchives(t *testing.T) {
 		{"a gap below merged cells", "", book(graphiotest.Sheet{Name: "A", Rows: [][]any{{"from", "to"}, {"a", "b"}, {nil, "c"}, {nil, "d"}}, Merged: [][2]string{{"A2", "A3"}}}), "!row 4: a node id is empty"},
 		{"a bad row", "", book(sheet("A", append(edges, []any{"x", "y", "heavy"}))), "!row 5: the weight"},
 		{"an error as an id", "", book(sheet("A", append(edges, []any{"#N/A", "y", 1}))), "!spreadsheet error"},
+		{"weights that XlsxWriter left to calculate", "", formulas(true, "C", "<v>0</v>"), "!never calculated"},
+		{"ids that openpyxl left to calculate", "", formulas(true, "A", "<v />"), "!never calculated"},
+		{"such formulas in another column", "", formulas(true, "D", "<v>0</v>"), "1-2:3 5-6:7"},
+		{"weights calculated as 0", "", formulas(false, "C", "<v>0</v>"), "1 2 5 6"},
 		{"CSR", "", sparse("csr", []int32{0, 1, 2}, 2, 0), "left:0-right:2:4 left:1-right:0:5 right:1"},
 		{"CSC", "", sparse("csc", []int32{0, 1, 1, 2}, 1, 0), "left:0-right:2:5 left:1-right:0:4 right:1"},
 		{"a column beyond the shape", "", sparse("csr", []int32{0, 1, 2}, 3, 0), "!does not fit"},

@@ -3,7 +3,6 @@ package workbook
 import (
 	"bytes"
 	"encoding/xml"
-	"path"
 	"slices"
 	"strings"
 
@@ -32,7 +31,7 @@ type spans struct {
 func spansOf(book *excelize.File, sheet string, r *input.Reading) (*spans, error) {
 	headless := r.Options.Header != nil && !*r.Options.Header || r.Options.Header == nil && input.IsFloat([]byte(r.Options.Source))
 	s := &spans{starting: map[int][]span{}, open: map[int]span{}, pastTop: headless}
-	text := sheetText(book, sheet)
+	_, text := sheetPart(book, sheet)
 	start := bytes.LastIndex(text, []byte("<mergeCells"))
 	if start < 0 {
 		return s, nil
@@ -57,31 +56,6 @@ func spansOf(book *excelize.File, sheet string, r *input.Reading) (*spans, error
 		}
 	}
 	return s, nil
-}
-
-// sheetText follows the workbook's relationships to a sheet's XML.
-func sheetText(book *excelize.File, sheet string) []byte {
-	file := func(name string) []byte {
-		stored, _ := book.Pkg.Load(name)
-		text, _ := stored.([]byte)
-		return text
-	}
-	var list struct {
-		Relationships []struct {
-			ID     string `xml:"Id,attr"`
-			Target string `xml:"Target,attr"`
-		} `xml:"Relationship"`
-	}
-	at, _ := book.GetSheetIndex(sheet)
-	if at < 0 || xml.Unmarshal(file("xl/_rels/workbook.xml.rels"), &list) != nil {
-		return nil
-	}
-	for _, link := range list.Relationships {
-		if link.ID == book.WorkBook.Sheets.Sheet[at].ID {
-			return file(path.Join("xl", strings.TrimPrefix(link.Target, "/xl/")))
-		}
-	}
-	return nil
 }
 
 // fill takes the rows in order. A header of two rows comes out as one, in the second.

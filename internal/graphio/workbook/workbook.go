@@ -5,8 +5,10 @@ import (
 	"archive/zip"
 	"bytes"
 	"cmp"
+	"encoding/xml"
 	"fmt"
 	"iter"
+	"path"
 	"slices"
 	"strings"
 
@@ -26,9 +28,12 @@ func Is(archive *zip.Reader) bool {
 // Read reads the workbook in data, whose table of contents is the archive.
 func Read(data []byte, archive *zip.Reader, b *build.Builder) error {
 	var table edgelist.Cells
-	err := copySheet(&table, data, archive, b)
+	lacksResults, err := copySheet(&table, data, archive, b)
 	if err == nil {
 		err = table.Read(b)
+	}
+	if lacksResults {
+		err = explainUncalculated(err, b)
 	}
 	if as := &b.Info.ReadAs; as.Input == "csv" {
 		as.Input = "excel"
@@ -40,7 +45,7 @@ func Read(data []byte, archive *zip.Reader, b *build.Builder) error {
 // archive/zip holds the files to their declared sizes.
 const sheetCost, treeCost = 3, 24
 
-func copySheet(table *edgelist.Cells, data []byte, archive *zip.Reader, b *build.Builder) (err error) {
+func copySheet(table *edgelist.Cells, data []byte, archive *zip.Reader, b *build.Builder) (lacksResults bool, err error) {
 	total := int64(0)
 	for _, file := range archive.File {
 		size, cost := int64(min(file.UncompressedSize64, 1<<50)), int64(treeCost)
@@ -48,10 +53,10 @@ func copySheet(table *edgelist.Cells, data []byte, archive *zip.Reader, b *build
 			cost = sheetCost
 		}
 		if err := b.Unpack(size); err != nil {
-			return err
+			return false, err
 		}
 		if err := b.Reserve(cost * size); err != nil {
-			return err
+			return false, err
 		}
 		total += size
 	}
@@ -63,30 +68,31 @@ func copySheet(table *edgelist.Cells, data []byte, archive *zip.Reader, b *build
 	// With equal limits nothing goes to a temporary file.
 	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: total + 1, UnzipXMLSizeLimit: total + 1})
 	if err != nil {
-		return damaged(err)
+		return false, damaged(err)
 	}
 	defer book.Close()
 	sheet, err := chooseSheet(book, b.Options.Sheet)
 	if err != nil {
-		return err
+		return false, err
 	}
 	b.Info.ReadAs.Sheet = sheet
 	b.Line = 0
+	lacksResults = markUncalculated(book, sheet)
 	form := formOf(book, sheet)
 	merged, err := spansOf(book, sheet, b.Reading)
 	if err != nil {
-		return err
+		return false, err
 	}
 	for cells, err := range rows(book, sheet, asStored) {
 		if b.Line++; err != nil {
-			return err
+			return false, err
 		}
 		cells = merged.fill(int(b.Line), cells)
 		if err := table.AddRow(form.tidy(cells, b.Reading), b.Reading); err != nil {
-			return err
+			return false, err
 		}
 	}
-	return nil
+	return lacksResults, nil
 }
 
 func damaged(err error) error {
@@ -115,6 +121,32 @@ func rows(book *excelize.File, sheet string, options excelize.Options) iter.Seq2
 			yield(nil, damaged(err))
 		}
 	}
+}
+
+// sheetPart follows the workbook's relationships to a sheet's XML.
+func sheetPart(book *excelize.File, sheet string) (name string, text []byte) {
+	file := func(name string) []byte {
+		stored, _ := book.Pkg.Load(name)
+		text, _ := stored.([]byte)
+		return text
+	}
+	var list struct {
+		Relationships []struct {
+			ID     string `xml:"Id,attr"`
+			Target string `xml:"Target,attr"`
+		} `xml:"Relationship"`
+	}
+	at, _ := book.GetSheetIndex(sheet)
+	if at < 0 || xml.Unmarshal(file("xl/_rels/workbook.xml.rels"), &list) != nil {
+		return "", nil
+	}
+	for _, link := range list.Relationships {
+		if link.ID == book.WorkBook.Sheets.Sheet[at].ID {
+			name = path.Join("xl", strings.TrimPrefix(link.Target, "/xl/"))
+			return name, file(name)
+		}
+	}
+	return "", nil
 }
 
 // chooseSheet takes the sheet that the option names, or else the one called Edges, as in NodeXL,
