@@ -76,14 +76,18 @@ var (
 	partName = regexp.MustCompile(`(^|/)(part[^/]*|data_\d+)\.parquet$`)
 	// What names a graph among several files, the surest first.
 	graphNames = []func(string) bool{
-		regexp.MustCompile(`(?i)\.(gml|graph_?ml|gexf|net|paj|mtx|edges|edge_?list|graph|sif|dot|gv|npz|parquet)$|(^|/)out\.`).MatchString,
+		regexp.MustCompile(`(?i)\.(gml|graph_?ml|gexf|net|paj|mtx|edges|edge_?list|graph|sif|dot|gv)$|(^|/)out\.`).MatchString,
 		wordInName(`(edge|link)(s|lists?|data)`).MatchString,
-		wordInName(`edge|link`).MatchString,
+		func(name string) bool { return tableFormat.MatchString(name) && !nodesName.MatchString(name) },
+		func(name string) bool { return edgeWord.MatchString(name) && !propertiesName.MatchString(name) },
 		wordInName(`relation(ship)?s?`).MatchString,
 		func(name string) bool { return !nodesName.MatchString(name) },
 	}
-	nodesName = regexp.MustCompile(`(?i)(node_?(s|list|data|table)|vertices)\.[a-z]+$`)
-	camelCase = regexp.MustCompile(`([A-Za-z])([A-Z][a-z])`)
+	tableFormat    = regexp.MustCompile(`(?i)\.(npz|parquet)$`) // as likely to describe the nodes
+	nodesName      = regexp.MustCompile(`(?i)(node_?(s|list|data|table)|vertices)\.[a-z]+$`)
+	edgeWord       = wordInName(`edge|link`)
+	propertiesName = regexp.MustCompile(`(?i)(label|attribute|feature|type)s\.[a-z]+$`)
+	camelCase      = regexp.MustCompile(`([A-Za-z])([A-Z][a-z])`)
 )
 
 func wordInName(word string) *regexp.Regexp {

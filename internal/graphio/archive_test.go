@@ -4,11 +4,9 @@ import (
 	"archive/zip"
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"math/rand/v2"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -44,14 +42,13 @@ func TestArchives(t *testing.T) {
 	edges := [][]any{{"from", "to", "weight"}, {"#a", 7, 0.125}, {}, {" b, \"c\"", 7, 2}}
 	day := time.Date(2024, 1, 5, 0, 0, 0, 0, time.UTC)
 	const want = `#a-7:0.125 7-b, "c":2`
-	formulas := func(toCalculate bool, column, result string) string {
-		rows := [][]any{{"source", "target", "value", "size"}, {1, 2, 3, 4}, {5, 6, 7, 8}}
-		cell := regexp.MustCompile(`(<c r="` + column + `[23]"[^>]*>)<v>.</v>`)
-		return rewriteZip(t, book(sheet("A", rows)), func(text string) string {
-			text = strings.Replace(text, "<calcPr", fmt.Sprintf(`<calcPr fullCalcOnLoad="%t"`, toCalculate), 1)
-			return cell.ReplaceAllString(text, "$1<f>A2-1</f>"+result)
-		})
+	// formulas turns the cells that hold 99 into formulas, whose stored result is as given, and those with 88 into ones with 2.
+	formulas := func(calculation, result string, rows ...[]any) string {
+		change := strings.NewReplacer("<calcPr", "<calcPr "+calculation, "<v>99</v>", "<f>A2-1</f>"+result, "<v>88</v>", "<f>1+1</f><v>2</v>")
+		return rewriteZip(t, book(sheet("A", rows)), change.Replace)
 	}
+	const onLoad, zero, none = `fullCalcOnLoad="1"`, "<v>0</v>", "<v />"
+	head := []any{"source", "target", "value", "size"}
 	sparse := func(form string, indptr []int32, indices ...int32) string {
 		return zipped("format.npy", graphiotest.Array("|S3", []byte(form)...), "shape.npy", graphiotest.Array[int64]("<i8", 2, 3),
 			"indptr.npy", graphiotest.Array("<i4", indptr...), "indices.npy", graphiotest.Array("<i4", indices...), "data.npy", graphiotest.Array[int32]("<i4", 4, 5))
@@ -69,6 +66,9 @@ func TestArchives(t *testing.T) {
 		{"pledges", "", zipped("network.csv", "a,b\n", "pledges.csv", "c,d\n"), "!must hold one graph"},
 		{"a name in camel case", "", zipped("myEdgeList.csv", "a,b\n", "people.csv", "c,d\n"), "a-b"},
 		{"link within a word", "", zipped("linkedin_people.csv", "a,b\n", "connections.csv", "c,d\n"), "!must hold one graph"},
+		{"edges beside nodes in Parquet", "", zipped("edges.csv", "a,b\nb,c\n", "nodes.parquet", formatParquet(t, pair{"x", "y"})), "a-b b-c"},
+		{"Parquet beside other files", "", zipped("calls.parquet", formatParquet(t, pair{"a", "b"}), "edge_types.csv", "x,y\n"), "a-b"},
+		{"labels of edges beside the graph", "", zipped("DD_A.txt", "1,2\n2,3\n", "DD_edge_labels.txt", "0,1\n1,1\n"), "!must hold one graph"},
 		{"DuckDB's data set", "", zipped("data_0.parquet", formatParquet(t, pair{"a", "b"}), "data_1.parquet", formatParquet(t, pair{"b", "c"})), "a-b b-c"},
 		{"two graphs", "", zipped("a.csv", "a,b\n", "b.csv", "c,d\n"), "!must hold one graph"},
 		{"zipped twice", "", zipped("a.zip", zipped("a.csv", "a,b\n")), "!compressed twice"},
@@ -99,10 +99,14 @@ func TestArchives(t *testing.T) {
 		{"a gap below merged cells", "", book(graphiotest.Sheet{Name: "A", Rows: [][]any{{"from", "to"}, {"a", "b"}, {nil, "c"}, {nil, "d"}}, Merged: [][2]string{{"A2", "A3"}}}), "!row 4: a node id is empty"},
 		{"a bad row", "", book(sheet("A", append(edges, []any{"x", "y", "heavy"}))), "!row 5: the weight"},
 		{"an error as an id", "", book(sheet("A", append(edges, []any{"#N/A", "y", 1}))), "!spreadsheet error"},
-		{"weights that XlsxWriter left to calculate", "", formulas(true, "C", "<v>0</v>"), "!never calculated"},
-		{"ids that openpyxl left to calculate", "", formulas(true, "A", "<v />"), "!never calculated"},
-		{"such formulas in another column", "", formulas(true, "D", "<v>0</v>"), "1-2:3 5-6:7"},
-		{"weights calculated as 0", "", formulas(false, "C", "<v>0</v>"), "1 2 5 6"},
+		{"weights that XlsxWriter left to calculate", "", formulas(onLoad, zero, head, []any{1, 2, 99}, []any{5, 6, 99}), "!never calculated"},
+		{"ids that openpyxl left to calculate", "", formulas(onLoad, none, head, []any{99, 2, 3}, []any{99, 6, 7}), "!never calculated"},
+		{"ids left to calculate by hand", "", formulas(`calcMode="manual"`, zero, head, []any{99, 2, 3}, []any{99, 6, 7}), "!never calculated"},
+		{"such formulas in a matrix", "input=matrix&weight=none", formulas(onLoad, zero, []any{nil, "a", "b"}, []any{"a", 0, 99}, []any{"b", 99, 0}), "!never calculated"},
+		{"such formulas in another column", "", formulas(onLoad, zero, head, []any{1, 2, 3, 99}, []any{5, 6, 7, 99}), "1-2:3 5-6:7"},
+		{"such a sum below the table", "", formulas(onLoad, none, head, []any{1, 2, 3}, []any{5, 6, 7}, []any{nil, nil, 99}), "1-2:3 5-6:7"},
+		{"a result of 0 beside another", "", formulas(onLoad, zero, head, []any{99, 1, 88}, []any{5, 6, 7}), "0-1:2 5-6:7"},
+		{"a weight calculated as 0", "", formulas("", zero, head, []any{1, 2, 99}, []any{5, 6, 7}), "1 2 5-6:7"},
 		{"CSR", "", sparse("csr", []int32{0, 1, 2}, 2, 0), "left:0-right:2:4 left:1-right:0:5 right:1"},
 		{"CSC", "", sparse("csc", []int32{0, 1, 1, 2}, 1, 0), "left:0-right:2:5 left:1-right:0:4 right:1"},
 		{"a column beyond the shape", "", sparse("csr", []int32{0, 1, 2}, 3, 0), "!does not fit"},

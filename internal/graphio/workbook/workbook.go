@@ -77,7 +77,9 @@ func copySheet(table *edgelist.Cells, data []byte, archive *zip.Reader, b *build
 	}
 	b.Info.ReadAs.Sheet = sheet
 	b.Line = 0
-	lacksResults = markUncalculated(book, sheet)
+	if lacksResults, err = markUncalculated(book, sheet, b.Reading); err != nil {
+		return false, err
+	}
 	form := formOf(book, sheet)
 	merged, err := spansOf(book, sheet, b.Reading)
 	if err != nil {
@@ -86,6 +88,9 @@ func copySheet(table *edgelist.Cells, data []byte, archive *zip.Reader, b *build
 	for cells, err := range rows(book, sheet, asStored) {
 		if b.Line++; err != nil {
 			return false, err
+		}
+		if lacksResults && isLoneFormula(cells) {
+			cells = nil
 		}
 		cells = merged.fill(int(b.Line), cells)
 		if err := table.AddRow(form.tidy(cells, b.Reading), b.Reading); err != nil {
