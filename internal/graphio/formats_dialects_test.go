@@ -3,6 +3,7 @@ package graphio_test
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -158,6 +159,11 @@ var formatCases = map[string][]formatCase{
 		{"the index by the option", "input=adjacency&source=1", ",name,friends\n0,Ann,\"[1, 2]\"\n1,Bo,[2]\n2,Cy,[]\n", "0-1 0-2 1-2"},
 		{"lists before their nodes", "input=adjacency", "neighbors,node\n['b'],a\n['c'],b\n", "!before the lists"},
 		{"named row numbers", "input=adjacency", "idx,node,next\n0,a,['b']\n1,b,['c']\n", "a-b b-c"},
+		{"row numbers before numbered nodes", "input=adjacency", "record,node,best\n0,7,9\n1,9,4\n2,4,7\n", "4-7 4-9 7-9"},
+		{"row numbers under any name", "input=adjacency", "record,who,best,second\n0,a,b,d\n1,b,c,d\n2,c,a,d\n", "a-b a-c a-d b-c b-d c-d"},
+		{"numbered nodes beside names", "input=adjacency", "id,name,friends\n0,Ann,\"[1, 2]\"\n1,Bo,[2]\n2,Cy,[]\n", "0-1 0-2 1-2"},
+		{"numbered nodes beside another kind", "input=adjacency", "user,fruit,drink\n0,a,x\n1,b,x\n2,c,y\n", "0-a 0-x 1-b 1-x 2-c 2-y"},
+		{"pandas' numbers above the neighbors", "input=adjacency", "node,0,1\n0,1,2\n1,2,3\n", "0-1 0-2 1-2 1-3"},
 		{"a node on two rows", "input=adjacency", ",author,with\n3,a,['b']\n1,a,['c']\n", "a-b a-c"},
 		{"JSON's escapes", "input=adjacency", "node,next\né,\"[\"\"b\"\"]\"\nc,\"[\"\"\\u00e9\"\"]\"\n", "b-é c-é"},
 		{"an escaped quote", "input=adjacency", "node,next\na,\"['b\\'c', d]\"\n", "a-b'c a-d"},
@@ -193,6 +199,9 @@ var formatCases = map[string][]formatCase{
 		{"made-up names above it", "", ",V1,V2,V3,V4\n1,0,1,0,0\n2,1,0,1,0\n3,0,1,0,1\n4,0,0,1,0\n", "1-2 2-3 3-4"},
 		{"row numbers beside it", "", ",a,b,c,d\n0,0,1,0,0\n1,1,0,1,0\n2,0,1,0,1\n3,0,0,1,0\n", "a-b b-c c-d"},
 		{"row numbers beside numbered names", "", ",n1,n2,n3,n4\n0,0,1,0,0\n1,1,0,1,0\n2,0,1,0,1\n3,0,0,1,0\n", "n1-n2 n2-n3 n3-n4"},
+		{"ids from 1 below pandas' header", "", ",0,1,2,3\n1,0,1,0,0\n2,1,0,1,0\n3,0,1,0,1\n4,0,0,1,0\n", "1-2 2-3 3-4"},
+		{"ids that recur with a prefix", "", "id,to_1,to_2,to_3,to_4\n1,0,1,0,0\n2,1,0,1,0\n3,0,1,0,1\n4,0,0,1,0\n", "1-2 2-3 3-4"},
+		{"row numbers beside unsorted integers", "", ",2,0,3,1\n0,0,1,0,0\n1,1,0,1,0\n2,0,1,0,1\n3,0,0,1,0\n", "0-2 0-3 1-3"},
 		{"numbers in another order", "", ",3,0,2,1\n0,0,0,0,1\n1,0,1,1,0\n2,1,0,0,1\n3,0,0,1,0\n", "0-1 1-2 2-3"},
 		{"an index before the names", "", ",name,a,b,c\n0,a,0,1,0\n1,b,1,0,1\n2,c,0,1,0\n", "a-b b-c"},
 		{"totals", "", ",a,b,c,Total\na,0,1,0,1\nb,1,0,2,3\nc,0,2,0,2\nTotal,1,3,2,6\n", "!remove the totals"},
@@ -311,5 +320,26 @@ func TestFormatDialects(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+// In the sample, rows from 1 are all among names from 0. Only the last row shows that they are other ids.
+func TestMatrixLongerThanTheSample(t *testing.T) {
+	const n = 260
+	var text strings.Builder
+	for column := range n {
+		fmt.Fprintf(&text, ",%d", column)
+	}
+	for row := range n {
+		cells := slices.Repeat([]string{"0"}, n)
+		cells[row^1] = "1"
+		fmt.Fprintf(&text, "\n%d,%s", row+1, strings.Join(cells, ","))
+	}
+	d, err := formatRead(t, strings.NewReader(text.String()), "", graphio.Config{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if edges := strings.Fields(formatSummary(d)); len(edges) != n/2 || !slices.Contains(edges, "1-2") || !slices.Contains(edges, "259-260") {
+		t.Errorf("the edges are %v, want 1-2 to 259-260", edges)
 	}
 }

@@ -97,6 +97,7 @@ func TestParquetColumns(t *testing.T) {
 		Node, Best string
 		Row        int64 `parquet:"__index_level_0__"`
 	}
+	type nearest struct{ N1, N2, N3 int64 }
 	type targets struct{ Target int64 }
 	type marks struct{ X, Y bool }
 	const unnamedIndex = `"__index_level_0__"`
@@ -136,6 +137,9 @@ func TestParquetColumns(t *testing.T) {
 		{"columns of neighbors beside a range", "input=adjacency", formatFrame(t, `{"name": "person", "start": 0, "stop": 2, "step": 1}`, friends{2, 3}, friends{3, 4}), "0-2 0-3 1-3 1-4"},
 		{"columns of neighbors beside an index", "input=adjacency", formatFrame(t, `"Person"`, owned{2, 3, 7}, owned{3, 4, 5}), "2-7 3-5 3-7 4-5"},
 		{"columns of neighbors beside row numbers", "input=adjacency", formatFrame(t, unnamedIndex, numbered{"a", "b", 5}, numbered{"b", "c", 2}), "a-b b-c"},
+		{"lists beside row numbers under any name", "input=adjacency&target=follows", formatFrame(t, `{"name": "record", "start": 0, "stop": 3, "step": 1}`, tagged{"a", []string{"b"}, nil}, tagged{"b", []string{"c"}, nil}, tagged{"c", nil, nil}), "a-b b-c"},
+		{"nearest neighbors of each row", "input=adjacency", formatFrame(t, `{"name": null, "start": 0, "stop": 3, "step": 1}`, nearest{2, 1, 1}, nearest{2, 0, 0}, nearest{0, 1, 1}), "0-1 0-2 1-2"},
+		{"numbered nodes before their neighbors", "input=adjacency", formatFrame(t, `{"name": null, "start": 0, "stop": 2, "step": 1}`, nearest{1, 7, 8}, nearest{0, 8, 9}), "0-8 0-9 1-7 1-8"},
 		{"a matrix beside row numbers", "", formatFrame(t, `{"name": "row", "start": 0, "stop": 3, "step": 1}`, cells{"A", 0, 2, 0}, cells{"B", 2, 0, 1}, cells{"C", 0, 1, 0}), "A-B:2 B-C:1"},
 		{"nodes in the index", "input=adjacency", formatFrame(t, unnamedIndex, degrees{1, []string{"b"}, "a"}, degrees{2, []string{"a", "c"}, "b"}), "a-b b-c"},
 		{"sources in a range", "", formatFrame(t, `{"kind": "range", "name": "source", "start": 7, "stop": 4, "step": -2}`, targets{1}, targets{2}), "1-7 2-5"},

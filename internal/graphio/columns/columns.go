@@ -162,6 +162,22 @@ func (t *Table) idColumns(most int, taken ...int) (free []int) {
 	return free
 }
 
+// StartsWithRowNumbers knows the index of an adjacency list by its name, or else by a column of nodes that follows it
+// and that the neighbors refer to.
+func (t *Table) StartsWithRowNumbers(o input.Options, numberedNeighbors bool) bool {
+	if NamesRowNumbers(t.Names[0]) {
+		return true
+	}
+	next, name := t.Column(1), PlainName(t.Names[1])
+	if input.On(o.Bipartite) || !t.Column(0).CountsRows() || !next.isKey() || numberedNeighbors != (next.Kind == Number) {
+		return false
+	}
+	if numberedNeighbors { // which may as well refer to the first column, and stand under a noun such as friend
+		return strings.TrimSuffix(name, "id") == "node"
+	}
+	return IsNodeNoun(name) || len(t.Names) > 2 && next.shares(t.Column(2))
+}
+
 // ListedNodes finds the nodes of an adjacency list that starts with a pandas index: in the column that the option names,
 // or else in the index, or in column 2 if the index only numbers the rows.
 func (t *Table) ListedNodes(o input.Options, numberedNeighbors bool) (int, error) {

@@ -89,16 +89,20 @@ func (rows rowList) keySeparator() byte {
 
 // nodeColumn is the first, unless pandas' index comes before a named column that holds neither lists nor neighbors.
 func (rows rowList) nodeColumn(names []string, o input.Options) (int, error) {
-	others, list := o, 0
-	if len(names) > 2 && columns.NamesRowNumbers(names[0]) && digits([]byte(names[1])) == 0 && len(rows) > 0 && rows.listSeparator(0, 1) == 0 {
-		if list, _ = rows.findLists(1); list > 0 || rows.distinct(1) {
-			others.Source, list = "", max(list, 2)
-		}
+	if len(names) < 3 || digits([]byte(names[1])) > 0 || len(rows) == 0 || rows.listSeparator(0, 1) != 0 {
+		return 0, input.RefuseColumnOptions(o, input.Adjacency)
 	}
-	if err := input.RefuseColumnOptions(others, input.Adjacency); err != nil || list == 0 {
+	list, _ := rows.findLists(1)
+	isNumbered := func(r *sampleRow) bool { return len(bytes.Trim(r.at(max(list, 2)), listWrapping+",;|0123456789")) == 0 }
+	t, numbered := rows.table(names), rows.all(isNumbered)
+	if list == 0 && !rows.distinct(1) || !t.StartsWithRowNumbers(o, numbered) {
+		return 0, input.RefuseColumnOptions(o, input.Adjacency)
+	}
+	others := o
+	others.Source = ""
+	if err := input.RefuseColumnOptions(others, input.Adjacency); err != nil {
 		return 0, err
 	}
-	numbered := rows.all(func(r *sampleRow) bool { return len(bytes.Trim(r.at(list), listWrapping+",;|0123456789")) == 0 })
 	return rows.table(names[:2]).ListedNodes(o, numbered)
 }
 
@@ -108,7 +112,8 @@ func readAdjacency(w *input.Window, s *sample, b *build.Builder) error {
 	names := texts(top.fields)
 	namesNode := len(names) > 1 && digits(top.at(0)) == 0 && (columns.IsNodeNoun(columns.PlainName(names[0])) || rows[1:].numeric(0))
 	indexed := len(names) > 1 && names[0] == "" // pandas leaves its index unnamed
-	header := indexed || (namesNode || columns.HasSurePair(names)) && !recurs(top, rows[1:])
+	header := indexed || namesNode && len(names) > 2 && names[1] == "0" && top.countsColumns() ||
+		(namesNode || columns.HasSurePair(names)) && !recurs(top, rows[1:])
 	if b.Options.Header != nil {
 		header = *b.Options.Header
 	}

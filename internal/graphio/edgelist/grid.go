@@ -148,15 +148,30 @@ func (rows rowList) areNamedIn(names [][]byte) bool {
 
 func (g *grid) namesAgree() bool { return g.labelled && g.rows.areNamedIn(g.names) }
 
-// namedBeside reports whether a matrix takes its ids from the rows alone.
-// Row numbers give way to names above, unless those are made from them, as R's V1 and X1 are.
-func (g *grid) namedBeside() bool {
-	if !g.labelled || g.namesAgree() {
-		return false
+// naming says where a matrix has its ids. With neither answer they stand above it, and its rows are in their order.
+func (g *grid) naming() (byName, byRows bool) {
+	if !g.labelled || len(g.names) == 0 {
+		return false, g.labelled
 	}
-	first := string(g.rows[0].at(0))
-	numbered := (first == "0" || first == "1") && g.rows.table(nil).Column(0).CountsRows()
-	return !numbered || len(g.names) == 0 || slices.Contains([]string{"V" + first, "X" + first}, string(g.names[0]))
+	first := g.rows[0].number(0)
+	if first > 1 || !g.rows.table(nil).Column(0).CountsRows() || g.namesCountFrom(int(first)) {
+		return g.namesAgree(), !g.namesAgree()
+	}
+	if g.namesAgree() && !g.isSymmetric() { // if it is, the row numbers agree with integer ids by chance
+		return true, false
+	}
+	return false, g.namesCountFrom(0)
+}
+
+// namesCountFrom knows names that only number the columns, as pandas' 0, 1 and R's V1, V2 do.
+func (g *grid) namesCountFrom(start int) bool {
+	prefix := strings.TrimSuffix(string(g.names[0]), strconv.Itoa(start))
+	for i, name := range g.names[:min(len(g.names), len(g.rows))] {
+		if string(name) != prefix+strconv.Itoa(start+i) {
+			return false
+		}
+	}
+	return true
 }
 
 // hasTotals knows the last column of a pivot table by its name.
@@ -194,6 +209,11 @@ func (g *grid) isMatrix() bool {
 	case !g.holdsCells():
 		return false
 	}
+	return g.width >= narrowest && g.isSymmetric()
+}
+
+// isSymmetric also wants an edge, since any table of zeros is symmetric.
+func (g *grid) isSymmetric() bool {
 	linked := false
 	for i := range g.rows {
 		for j := range i {
@@ -203,7 +223,7 @@ func (g *grid) isMatrix() bool {
 			linked = linked || g.cell(i, j) != 0
 		}
 	}
-	return linked && g.width >= narrowest
+	return linked
 }
 
 // A gridReader adds the cells of a matrix, or of a table of incidence, whose rows and columns are two sides.
@@ -233,7 +253,8 @@ func readGrid(w *input.Window, s *sample, b *build.Builder) error {
 		return input.Errorf(r.header.line, input.CodeInvalid, "the column %s adds up the others, and would become a node with an edge to each: remove the totals, in both directions", input.Excerpt(r.names[r.width-1]))
 	}
 	prefixes := b.Prefixes()
-	r.twoSided, r.byName, r.byRows = prefixes != [2]string{}, r.namesAgree(), r.namedBeside()
+	r.twoSided = prefixes != [2]string{}
+	r.byName, r.byRows = r.naming()
 	if err := cmp.Or(input.RefuseColumnOptions(b.Options, kind), r.makeColumns()); err != nil {
 		return err
 	}

@@ -29,7 +29,9 @@ func (s *sample) findTable(o input.Options) (first int, v verdict) {
 	if first = s.namedRow(); first < 0 || !s.areTitles(first) {
 		first = 0
 		for at := 1; at < min(len(s.rows)-1, titleRows); at++ {
-			if s.rows[at].filled() >= 2 && s.areTitles(at) && !isNumber(s.rows[at].at(0)) && judgeFirstRow(s.rows[at:], o) == isHeader {
+			row, above := &s.rows[at], &s.rows[at-1]
+			namesMore := !row.afterGap && len(above.fields) == len(row.fields) && above.filled() > row.filled() // a header above an empty column
+			if row.filled() >= 2 && !namesMore && s.areTitles(at) && !isNumber(row.at(0)) && judgeFirstRow(s.rows[at:], o) == isHeader {
 				first = at
 				break
 			}

@@ -46,6 +46,28 @@ func mayListNeighbors(file *columnar.File, b *build.Builder) bool {
 	})
 }
 
+// holdsOnlyNeighbors knows a frame of each row's nearest neighbors. Its first column repeats a row number, so it holds no nodes.
+// Among n rows that is likely within the first √n.
+func holdsOnlyNeighbors(file *columnar.File, o input.Options) bool {
+	const mostRows, fewestColumns = 1 << 16, 3 // two columns are edges
+	if o.Input != input.Adjacency || len(file.Index) > 0 || len(file.Columns) < fewestColumns || plainName(file, 0) == "node" {
+		return false
+	}
+	first, seen := file.Cursor(0), map[float64]bool{}
+	for row := int64(0); row < min(file.Rows, mostRows) && first.Kind == columnar.Signed; row++ {
+		value, present, err := first.Next() // the reading proper reports the error
+		if err != nil || !present {
+			break
+		}
+		number := first.Number(value)
+		if number >= float64(file.Rows) || seen[number] {
+			return seen[number]
+		}
+		seen[number] = true
+	}
+	return false
+}
+
 // findAmong returns the column that an option names, or else the first of the candidates. No other may be named.
 func findAmong(file *columnar.File, candidates []int, option, value, content string) (int, error) {
 	if value == "" {
@@ -84,11 +106,15 @@ func chooseNodes(file *columnar.File, list int, o input.Options) (int, error) {
 	switch {
 	case len(order) == 0:
 		return 0, input.Errorf(0, input.CodeInvalid, "the file has lists of neighbors, but no column of nodes before them: add one")
-	case len(order) == 1 || !columns.NamesRowNumbers(file.Columns[order[0]].Name):
+	case len(order) == 1:
 		return order[0], nil
 	}
 	var unread error
-	node, err := sampleOf(file, order, &unread).ListedNodes(o, file.Columns[list].Element >= columnar.Signed)
+	sample, numbered := sampleOf(file, order, &unread), file.Columns[list].Element >= columnar.Signed
+	if !sample.StartsWithRowNumbers(o, numbered) {
+		return order[0], unread
+	}
+	node, err := sample.ListedNodes(o, numbered)
 	return order[node], cmp.Or(unread, err)
 }
 

@@ -36,7 +36,7 @@ func Read(src *input.Source, b *build.Builder) error {
 	}
 	// A range with a name holds ids. The rows of a matrix, of a table of incidence or of vectors count from 0 without it.
 	numbersRows := b.Options.NamesContent() && b.Options.Input != input.Adjacency || maySquare(file, b)
-	if r := file.Range; r.Name != "" && (r.Start != 0 || r.Step != 1 || !numbersRows) {
+	if r := file.Range; r.Name != "" && (r.Start != 0 || r.Step != 1 || !numbersRows) || holdsOnlyNeighbors(file, b.Options) {
 		file.AddRange()
 	}
 	switch {
