@@ -76,19 +76,23 @@ var (
 	partName = regexp.MustCompile(`(^|/)(part[^/]*|data_\d+)\.parquet$`)
 	// What names a graph among several files, the surest first.
 	graphNames = []func(string) bool{
-		regexp.MustCompile(`(?i)\.(gml|graph_?ml|gexf|net|paj|mtx|edges|edge_?list|graph|sif|dot|gv)$|(^|/)out\.`).MatchString,
+		func(name string) bool {
+			return graphFormat.MatchString(name) || tableFormat.MatchString(name) && !nodesName.MatchString(name) && !propertiesName.MatchString(name)
+		},
 		wordInName(`(edge|link)(s|lists?|data)`).MatchString,
-		func(name string) bool { return tableFormat.MatchString(name) && !nodesName.MatchString(name) },
 		func(name string) bool { return edgeWord.MatchString(name) && !propertiesName.MatchString(name) },
 		wordInName(`relation(ship)?s?`).MatchString,
 		func(name string) bool { return !nodesName.MatchString(name) },
 	}
-	tableFormat    = regexp.MustCompile(`(?i)\.(npz|parquet)$`) // as likely to describe the nodes
-	nodesName      = regexp.MustCompile(`(?i)(node_?(s|list|data|table)|vertices)\.[a-z]+$`)
+	graphFormat    = regexp.MustCompile(`(?i)\.(gml|graph_?ml|gexf|net|paj|mtx|edges|edge_?list|graph|sif|dot|gv)$|(^|/)out\.`)
+	tableFormat    = regexp.MustCompile(`(?i)\.(npz|parquet)$`)
 	edgeWord       = wordInName(`edge|link`)
-	propertiesName = regexp.MustCompile(`(?i)(label|attribute|feature|type)s\.[a-z]+$`)
+	propertiesName = regexp.MustCompile(`(?i)(` + properties + `)\.[a-z]+$`)
+	nodesName      = regexp.MustCompile(`(?i)(node_?(s|list|data|table|` + properties + `)|vertices)\.[a-z]+$`)
 	camelCase      = regexp.MustCompile(`([A-Za-z])([A-Z][a-z])`)
 )
+
+const properties = `labels|attributes|features|types`
 
 func wordInName(word string) *regexp.Regexp {
 	return regexp.MustCompile(`(?i)(^|[^a-z])(` + word + `)([^a-z/][^/]*)?$`)

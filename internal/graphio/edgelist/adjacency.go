@@ -87,23 +87,22 @@ func (rows rowList) keySeparator() byte {
 	return 0
 }
 
-// nodeColumn is the first, unless pandas' index comes before a named column that holds neither lists nor neighbors.
+// nodeColumn is the first, unless source names another, or row numbers come before a named column that holds
+// neither lists nor neighbors.
 func (rows rowList) nodeColumn(names []string, o input.Options) (int, error) {
-	if len(names) < 3 || digits([]byte(names[1])) > 0 || len(rows) == 0 || rows.listSeparator(0, 1) != 0 {
-		return 0, input.RefuseColumnOptions(o, input.Adjacency)
-	}
-	list, _ := rows.findLists(1)
-	isNumbered := func(r *sampleRow) bool { return len(bytes.Trim(r.at(max(list, 2)), listWrapping+",;|0123456789")) == 0 }
-	t, numbered := rows.table(names), rows.all(isNumbered)
-	if list == 0 && !rows.distinct(1) || !t.StartsWithRowNumbers(o, numbered) {
-		return 0, input.RefuseColumnOptions(o, input.Adjacency)
-	}
 	others := o
-	others.Source = ""
-	if err := input.RefuseColumnOptions(others, input.Adjacency); err != nil {
+	if len(names) > 0 {
+		others.Source = ""
+	}
+	if err := input.RefuseColumnOptions(others, input.Adjacency); err != nil || len(names) == 0 {
 		return 0, err
 	}
-	return rows.table(names[:2]).ListedNodes(o, numbered)
+	list, _ := rows.findLists(1)
+	if len(names) < 3 || len(rows) == 0 || digits([]byte(names[1])) > 0 || rows.listSeparator(0, 1) != 0 || list == 0 && !rows.distinct(1) {
+		return columns.Find(names, "source", o.Source, 0)
+	}
+	numbered := rows.all(func(r *sampleRow) bool { return len(bytes.Trim(r.at(max(list, 2)), listWrapping+",;|0123456789")) == 0 })
+	return rows.table(names).ListedNodes(o, numbered)
 }
 
 // readAdjacency reads a node and its neighbors from each row.
@@ -127,8 +126,10 @@ func readAdjacency(w *input.Window, s *sample, b *build.Builder) error {
 	if err != nil {
 		return err
 	}
-	if len(rows) > 0 && rows.all(func(r *sampleRow) bool { return isBracketed(r.at(first)) && !isBracketed(r.at(first+1)) }) {
-		return input.Errorf(rows[0].line, input.CodeInvalid, "the list %s stands where a node should: put the column of nodes before the lists", input.Excerpt(rows[0].at(first)))
+	for column := range first + 1 {
+		if len(rows) > 0 && rows.all(func(r *sampleRow) bool { return isBracketed(r.at(column)) && !isBracketed(r.at(first+1)) }) {
+			return input.Errorf(rows[0].line, input.CodeInvalid, "the list %s stands where a node should: put the column of nodes before the lists", input.Excerpt(rows[0].at(column)))
+		}
 	}
 	s.report(&b.Info.ReadAs, input.Adjacency, header)
 	key := rows.keySeparator()

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -154,24 +155,43 @@ func (g *grid) naming() (byName, byRows bool) {
 		return false, g.labelled
 	}
 	first := g.rows[0].number(0)
-	if first > 1 || !g.rows.table(nil).Column(0).CountsRows() || g.namesCountFrom(int(first)) {
+	start, counted := g.namesCount()
+	if first > 1 || !g.rows.table(nil).Column(0).CountsRows() || counted && float64(start) == first {
 		return g.namesAgree(), !g.namesAgree()
 	}
-	if g.namesAgree() && !g.isSymmetric() { // if it is, the row numbers agree with integer ids by chance
+	// The row numbers agree with integer ids by chance if the cells are symmetric only as they stand.
+	if g.namesAgree() && (g.isSymmetric(g.columnsByName()) || !g.isSymmetric(samePlace)) {
 		return true, false
 	}
-	return false, g.namesCountFrom(0)
+	return false, counted && first == 1 // from 0 they are pandas' default, which nobody chose
 }
 
-// namesCountFrom knows names that only number the columns, as pandas' 0, 1 and R's V1, V2 do.
-func (g *grid) namesCountFrom(start int) bool {
-	prefix := strings.TrimSuffix(string(g.names[0]), strconv.Itoa(start))
+var lastNumber = regexp.MustCompile(`(\d+?)(?:\.0)?\D*$`)
+
+// namesCount knows names that only number the columns, as pandas' 0, 1 and R's V1, V2 do.
+func (g *grid) namesCount() (start int, counted bool) {
 	for i, name := range g.names[:min(len(g.names), len(g.rows))] {
-		if string(name) != prefix+strconv.Itoa(start+i) {
-			return false
+		match := lastNumber.FindSubmatch(name)
+		if match == nil {
+			return 0, false
 		}
+		number, err := strconv.Atoi(string(match[1]))
+		if err != nil || i > 0 && number != start+i {
+			return 0, false
+		}
+		start = number - i
 	}
-	return true
+	return start, true
+}
+
+func samePlace(row int) int { return row }
+
+func (g *grid) columnsByName() func(row int) int {
+	places := map[string]int{}
+	for column, name := range g.names {
+		places[string(name)] = column
+	}
+	return func(row int) int { return places[string(g.rows[row].at(0))] }
 }
 
 // hasTotals knows the last column of a pivot table by its name.
@@ -209,18 +229,19 @@ func (g *grid) isMatrix() bool {
 	case !g.holdsCells():
 		return false
 	}
-	return g.width >= narrowest && g.isSymmetric()
+	return g.width >= narrowest && g.isSymmetric(samePlace)
 }
 
 // isSymmetric also wants an edge, since any table of zeros is symmetric.
-func (g *grid) isSymmetric() bool {
+func (g *grid) isSymmetric(columnOf func(row int) int) bool {
 	linked := false
 	for i := range g.rows {
 		for j := range i {
-			if float32(g.cell(i, j)) != float32(g.cell(j, i)) {
+			cell := g.cell(i, columnOf(j))
+			if float32(cell) != float32(g.cell(j, columnOf(i))) {
 				return false
 			}
-			linked = linked || g.cell(i, j) != 0
+			linked = linked || cell != 0
 		}
 	}
 	return linked

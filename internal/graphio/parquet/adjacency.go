@@ -3,6 +3,7 @@ package parquet
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/eigencut/eigencut/internal/graphio/build"
 	"github.com/eigencut/eigencut/internal/graphio/columns"
@@ -46,11 +47,11 @@ func mayListNeighbors(file *columnar.File, b *build.Builder) bool {
 	})
 }
 
-// holdsOnlyNeighbors knows a frame of each row's nearest neighbors. Its first column repeats a row number, so it holds no nodes.
-// Among n rows that is likely within the first √n.
+// holdsOnlyNeighbors knows a frame of each row's nearest neighbors. Its columns are numbered, and the first repeats
+// a row number, which among n rows is likely within the first √n.
 func holdsOnlyNeighbors(file *columnar.File, o input.Options) bool {
 	const mostRows, fewestColumns = 1 << 16, 3 // two columns are edges
-	if o.Input != input.Adjacency || len(file.Index) > 0 || len(file.Columns) < fewestColumns || plainName(file, 0) == "node" {
+	if o.Input != input.Adjacency || o.Source != "" || len(file.Index) > 0 || len(file.Columns) < fewestColumns || !strings.ContainsAny(nameOf(file, 0), "01") {
 		return false
 	}
 	first, seen := file.Cursor(0), map[float64]bool{}
@@ -110,11 +111,7 @@ func chooseNodes(file *columnar.File, list int, o input.Options) (int, error) {
 		return order[0], nil
 	}
 	var unread error
-	sample, numbered := sampleOf(file, order, &unread), file.Columns[list].Element >= columnar.Signed
-	if !sample.StartsWithRowNumbers(o, numbered) {
-		return order[0], unread
-	}
-	node, err := sample.ListedNodes(o, numbered)
+	node, err := sampleOf(file, order, &unread).ListedNodes(o, file.Columns[list].Element >= columnar.Signed)
 	return order[node], cmp.Or(unread, err)
 }
 

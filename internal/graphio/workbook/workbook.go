@@ -77,7 +77,8 @@ func copySheet(table *edgelist.Cells, data []byte, archive *zip.Reader, b *build
 	}
 	b.Info.ReadAs.Sheet = sheet
 	b.Line = 0
-	if lacksResults, err = markUncalculated(book, sheet, b.Reading); err != nil {
+	marked, err := markUncalculated(book, sheet, b.Reading)
+	if err != nil {
 		return false, err
 	}
 	form := formOf(book, sheet)
@@ -89,9 +90,10 @@ func copySheet(table *edgelist.Cells, data []byte, archive *zip.Reader, b *build
 		if b.Line++; err != nil {
 			return false, err
 		}
-		if lacksResults && isLoneFormula(cells) {
+		if marked && isLoneFormula(cells) {
 			cells = nil
 		}
+		lacksResults = lacksResults || marked && slices.Contains(cells, uncalculated)
 		cells = merged.fill(int(b.Line), cells)
 		if err := table.AddRow(form.tidy(cells, b.Reading), b.Reading); err != nil {
 			return false, err
