@@ -74,7 +74,7 @@ watch(({ picture, sort }) => [picture, sort], ({ picture, sort }) => {
     header.ariaSort = column(header.dataset.sort) === column(sort) ? direction : null;
   }
   body.replaceChildren();
-  if (!picture) return;
+  if (!picture) return pager.stop();
   const { job, trail, level } = picture;
   body.ariaBusy = "true";
   scroller.classList.toggle("unrated", level !== mainLevel(job) || picture.communities[0]?.mean_confidence === undefined);

@@ -50,7 +50,7 @@ function showChosenList() {
 watch(({ picture }) => [picture?.job, picture?.scope], ({ picture }) => {
   const open = picture?.trail.at(-1);
   list.replaceChildren();
-  if (!picture) return;
+  if (!picture) return pager.stop();
   byId("lists").hidden = !open || picture.undivided;
   byId("list-title").hidden = !byId("lists").hidden;
   byId("list-title").textContent = open ? "Members" : "Communities";

@@ -53,6 +53,9 @@ export class Pager {
     return this.refresh();
   }
 
+  /** Ends the request that is under way. */
+  stop = () => void this.#nextSignal();
+
   refresh = () => this.#show(this.#cursors);
 
   /** @param {(string | undefined)[]} cursors */

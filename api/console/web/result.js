@@ -53,9 +53,10 @@ async function copyCurl(job) {
 async function remove(job) {
   const graph = await ownGraphOf(job);
   if (!confirm(graph ? "Delete this job, its labels and its graph from the server?" : "Delete this job and its labels from the server?")) return;
-  await discard([job], graph);
+  // Leaving first ends the requests about the job, which would otherwise fail and show an error.
   go({});
   update({ picture: null });
+  await discard([job], graph);
   refreshRecent({ fromStart: true });
 }
 
