@@ -159,6 +159,7 @@ var formatCases = map[string][]formatCase{
 		{"the index by the option", "input=adjacency&source=1", ",name,friends\n0,Ann,\"[1, 2]\"\n1,Bo,[2]\n2,Cy,[]\n", "0-1 0-2 1-2"},
 		{"lists before their nodes", "input=adjacency", "neighbors,node\n['b'],a\n['c'],b\n", "!before the lists"},
 		{"lists before the nodes that source names", "input=adjacency&source=node", "neighbors,node\n['b'],a\n['c'],b\n", "!before the lists"},
+		{"any names above lists", "input=adjacency", "sku,similar\na,['b']\nb,['c']\n", "a-b b-c"},
 		{"named row numbers", "input=adjacency", "idx,node,next\n0,a,['b']\n1,b,['c']\n", "a-b b-c"},
 		{"row numbers before numbered nodes", "input=adjacency", "record,node,best\n0,7,9\n1,9,4\n2,4,7\n", "!name one with source"},
 		{"the nodes by the option", "input=adjacency&source=user", "day,user,n1\n5,7,9\n5,9,4\n", "4-9 7-9"},

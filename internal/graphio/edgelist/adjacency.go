@@ -105,14 +105,24 @@ func (rows rowList) nodeColumn(names []string, o input.Options) (int, error) {
 	return rows.table(names).ListedNodes(o, numbered)
 }
 
+// startWithListHeader knows the header of an adjacency list by its form, or else by names that are no ids below it.
+func (rows rowList) startWithListHeader() bool {
+	top, below, names := &rows[0], rows[1:], texts(rows[0].fields)
+	if len(names) < 2 {
+		return false
+	}
+	namesNode := digits(top.at(0)) == 0 && (columns.IsNodeNoun(columns.PlainName(names[0])) || below.numeric(0))
+	countsNeighbors := namesNode && len(names) > 2 && names[1] == "0" && top.countsColumns() // as pandas does
+	aboveLists := len(below) > 1 && names[1] != "" && !isBracketed(top.at(1)) && below.all(func(r *sampleRow) bool { return isBracketed(r.at(1)) })
+	indexed := names[0] == "" // pandas leaves its index unnamed
+	return indexed || countsNeighbors || (namesNode || aboveLists || columns.HasSurePair(names)) && !recurs(top, below)
+}
+
 // readAdjacency reads a node and its neighbors from each row.
 func readAdjacency(w *input.Window, s *sample, b *build.Builder) error {
 	rows, top := s.rows, &s.rows[0]
 	names := texts(top.fields)
-	namesNode := len(names) > 1 && digits(top.at(0)) == 0 && (columns.IsNodeNoun(columns.PlainName(names[0])) || rows[1:].numeric(0))
-	indexed := len(names) > 1 && names[0] == "" // pandas leaves its index unnamed
-	header := indexed || namesNode && len(names) > 2 && names[1] == "0" && top.countsColumns() ||
-		(namesNode || columns.HasSurePair(names)) && !recurs(top, rows[1:])
+	header := rows.startWithListHeader()
 	if b.Options.Header != nil {
 		header = *b.Options.Header
 	}
