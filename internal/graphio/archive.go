@@ -76,15 +76,17 @@ var (
 	partName = regexp.MustCompile(`(^|/)(part[^/]*|data_\d+)\.parquet$`)
 	// What names a graph among several files, the surest first.
 	graphNames = []func(string) bool{
+		regexp.MustCompile(`(?i)\.(gml|graph_?ml|gexf|net|paj|mtx|edges|edge_?list|graph|sif|dot|gv)$|(^|/)out\.`).MatchString,
+		wordInName(`edge(s|lists?|data)`).MatchString,
+		// Either is as likely to be a side file, so neither outranks the other.
 		func(name string) bool {
-			return graphFormat.MatchString(name) || tableFormat.MatchString(name) && !nodesName.MatchString(name) && !propertiesName.MatchString(name)
+			return linksWord.MatchString(name) || tableFormat.MatchString(name) && !nodesName.MatchString(name) && !propertiesName.MatchString(name)
 		},
-		wordInName(`(edge|link)(s|lists?|data)`).MatchString,
 		func(name string) bool { return edgeWord.MatchString(name) && !propertiesName.MatchString(name) },
 		wordInName(`relation(ship)?s?`).MatchString,
 		func(name string) bool { return !nodesName.MatchString(name) },
 	}
-	graphFormat    = regexp.MustCompile(`(?i)\.(gml|graph_?ml|gexf|net|paj|mtx|edges|edge_?list|graph|sif|dot|gv)$|(^|/)out\.`)
+	linksWord      = wordInName(`link(s|lists?|data)`)
 	tableFormat    = regexp.MustCompile(`(?i)\.(npz|parquet)$`)
 	edgeWord       = wordInName(`edge|link`)
 	propertiesName = regexp.MustCompile(`(?i)(` + properties + `)\.[a-z]+$`)

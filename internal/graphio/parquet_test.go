@@ -98,6 +98,11 @@ func TestParquetColumns(t *testing.T) {
 		Row        int64 `parquet:"__index_level_0__"`
 	}
 	type nearest struct{ N1, N2, N3 int64 }
+	type ranked struct{ First, Second, Third int64 }
+	type counted struct {
+		No, Node, Degree int64
+		Neighbors        []int64 `parquet:",list"`
+	}
 	type targets struct{ Target int64 }
 	type marks struct{ X, Y bool }
 	const unnamedIndex = `"__index_level_0__"`
@@ -140,6 +145,8 @@ func TestParquetColumns(t *testing.T) {
 		{"lists beside row numbers under any name", "input=adjacency&target=follows", formatFrame(t, `{"name": "record", "start": 0, "stop": 3, "step": 1}`, tagged{"a", []string{"b"}, nil}, tagged{"b", []string{"c"}, nil}, tagged{"c", nil, nil}), "name one with source"},
 		{"nearest neighbors of each row", "input=adjacency", formatFrame(t, `{"name": null, "start": 0, "stop": 3, "step": 1}`, nearest{2, 1, 1}, nearest{2, 0, 0}, nearest{0, 1, 1}), "0-1 0-2 1-2"},
 		{"numbered nodes before their neighbors", "input=adjacency", formatFrame(t, `{"name": null, "start": 0, "stop": 2, "step": 1}`, nearest{1, 7, 8}, nearest{0, 8, 9}), "0-8 0-9 1-7 1-8"},
+		{"nearest neighbors under any names", "input=adjacency", formatFrame(t, `{"name": null, "start": 0, "stop": 3, "step": 1}`, ranked{2, 1, 1}, ranked{2, 0, 0}, ranked{0, 1, 1}), "0-1 0-2 1-2"},
+		{"row numbers and degrees before lists", "input=adjacency", formatParquet(t, counted{1, 7, 2, []int64{8, 9}}, counted{2, 8, 1, []int64{9}}, counted{3, 9, 1, []int64{7}}), "name one with source"},
 		{"a numbered node on two rows", "input=adjacency", formatFrame(t, `{"name": null, "start": 0, "stop": 2, "step": 1}`, owned{1, 7, 8}, owned{1, 8, 9}), "1-7 1-8 1-9"},
 		{"a matrix beside row numbers", "", formatFrame(t, `{"name": "row", "start": 0, "stop": 3, "step": 1}`, cells{"A", 0, 2, 0}, cells{"B", 2, 0, 1}, cells{"C", 0, 1, 0}), "A-B:2 B-C:1"},
 		{"nodes in the index", "input=adjacency", formatFrame(t, unnamedIndex, degrees{1, []string{"b"}, "a"}, degrees{2, []string{"a", "c"}, "b"}), "a-b b-c"},

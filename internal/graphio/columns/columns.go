@@ -162,36 +162,6 @@ func (t *Table) idColumns(most int, taken ...int) (free []int) {
 	return free
 }
 
-// ListedNodes finds the nodes of an adjacency list: in the column that the option names, or else in the first,
-// or in column 2 if the first is an index that only numbers the rows.
-func (t *Table) ListedNodes(o input.Options, numberedNeighbors bool) (int, error) {
-	isIndex := NamesRowNumbers(t.Names[0])
-	if o.Source != "" || !t.Column(0).IsWhole() || !isIndex && !t.mayListSecond(o, numberedNeighbors) {
-		return Find(t.Names, "source", o.Source, 0)
-	}
-	next := t.Column(1)
-	likeIDs := next.Kind == Text && !next.isCategory() || len(next.values()) == len(next.Cells) || IsNodeNoun(PlainName(t.Names[1]))
-	mayReferToIndex := numberedNeighbors && next.Kind == Text && !input.On(o.Bipartite)
-	if isIndex && likeIDs && !mayReferToIndex {
-		return 1, nil
-	}
-	return 0, input.Ambiguous(0, input.OneOf("source", t.option(1), t.option(0)),
-		"the nodes may be in the column %s, or be the numbers before it: name one with source", input.Excerpt(t.Names[1]))
-}
-
-// mayListSecond knows row numbers under any name, before a column of ids that the neighbors could refer to.
-func (t *Table) mayListSecond(o input.Options, numberedNeighbors bool) bool {
-	first, next := t.Column(0), t.Column(1)
-	if input.On(o.Bipartite) || !first.CountsRows() || !next.isKey() || numberedNeighbors != (next.Kind == Number) {
-		return false
-	}
-	named := IsNodeNoun(PlainName(t.Names[1]))
-	if len(t.Names) < 3 {
-		return named
-	}
-	return (named || next.shares(t.Column(2))) && !first.holdsMostOf(t.Column(2))
-}
-
 // Neo4jNodeColumn returns -1 unless the table is Neo4j's export of a whole graph, which has a row for each node too.
 func Neo4jNodeColumn(names []string) int {
 	if !slices.Contains(names, "_start") || !slices.Contains(names, "_end") {

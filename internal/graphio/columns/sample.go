@@ -83,16 +83,22 @@ func (c *Column) isKey() bool { return len(c.Cells) > 2 && len(c.values()) == le
 
 func (c *Column) hasGaps() bool { return c.values()[""] > 0 }
 
-// overlap counts the values that two columns share, the values that either has, and the rows in which they agree.
-func (c *Column) overlap(other *Column) (shared, all, loops int) {
+// common counts the values that two samples share. An empty cell is none.
+func (c *Column) common(other *Column) (shared int) {
 	for value := range c.values() {
-		if other.values()[value] > 0 {
+		if value != "" && other.values()[value] > 0 {
 			shared++
 		}
 	}
+	return shared
+}
+
+// overlap counts the values that two columns share, the values that either has, and the rows in which they agree.
+func (c *Column) overlap(other *Column) (shared, all, loops int) {
+	shared = c.common(other)
 	all = len(c.values()) + len(other.values()) - shared
 	if c.hasGaps() && other.hasGaps() {
-		shared--
+		all--
 	}
 	for row, cell := range c.Cells {
 		if bytes.Equal(cell, other.Cells[row]) {
@@ -102,10 +108,7 @@ func (c *Column) overlap(other *Column) (shared, all, loops int) {
 	return shared, all, loops
 }
 
-func (c *Column) shares(other *Column) bool {
-	shared, _, _ := c.overlap(other)
-	return shared > 0
-}
+func (c *Column) shares(other *Column) bool { return c.common(other) > 0 }
 
 // holdsMostOf reports whether another column refers to this one's values.
 func (c *Column) holdsMostOf(other *Column) bool {

@@ -12,7 +12,7 @@ import (
 // listSeparator returns what parts the neighbors within the target's field, or 0 if that holds single ids.
 // Either the lists are in brackets, or it is in no source and what it parts are ids: sources, or of their pattern.
 func (rows rowList) listSeparator(source, target int) byte {
-	if rows.all(func(r *sampleRow) bool { return isBracketed(r.at(target)) && !isBracketed(r.at(source)) }) {
+	if rows.areBracketed(target) && !rows.some(func(r *sampleRow) bool { return isBracketed(r.at(source)) }) {
 		if rows.some(func(r *sampleRow) bool { return bytes.ContainsRune(r.at(target), ',') }) {
 			return ','
 		}
@@ -53,7 +53,7 @@ func (rows rowList) findLists(node int) (list int, separator byte) {
 			return list, separator
 		}
 	}
-	if rows.all(func(r *sampleRow) bool { return opensList(r.at(node+1)) && !opensList(r.at(node)) }) {
+	if rows.areBracketed(node+1) && !rows.areBracketed(node) || rows.all(func(r *sampleRow) bool { return opensList(r.at(node+1)) && !opensList(r.at(node)) }) {
 		return node + 1, ','
 	}
 	return 0, 0
@@ -97,12 +97,40 @@ func (rows rowList) nodeColumn(names []string, o input.Options) (int, error) {
 	if err := input.RefuseColumnOptions(others, input.Adjacency); err != nil || len(names) == 0 {
 		return 0, err
 	}
-	list, _ := rows.findLists(1)
+	list, separator := rows.findLists(1)
 	if len(names) < 3 || len(rows) == 0 || digits([]byte(names[1])) > 0 || rows.listSeparator(0, 1) != 0 || list == 0 && !rows.distinct(1) {
 		return columns.Find(names, "source", o.Source, 0)
 	}
-	numbered := rows.all(func(r *sampleRow) bool { return len(bytes.Trim(r.at(max(list, 2)), listWrapping+",;|0123456789")) == 0 })
-	return rows.table(names).ListedNodes(o, numbered)
+	t := rows.table(names)
+	if list == 0 {
+		return t.ListedNodes(o, columns.Neighbors{IDs: t.Cells(2)})
+	}
+	return t.ListedNodes(o, columns.Neighbors{IDs: rows.items(list, separator), Listed: true})
+}
+
+// items returns the ids in a column of lists.
+func (rows rowList) items(list int, separator byte) (ids [][]byte) {
+	for i := range rows {
+		ids = slices.AppendSeq(ids, listItems(rows[i].at(list), separator))
+	}
+	return ids
+}
+
+// namesLists knows a header above bracketed lists: pandas' 0, 1, or names that are in no list.
+func (rows rowList) namesLists() bool {
+	top, below := &rows[0], rows[1:]
+	list, separator := below.findLists(0)
+	if list == 0 || len(below) < 2 || len(top.at(list)) == 0 || isBracketed(top.at(list)) || !below.areBracketed(list) {
+		return false
+	}
+	isName := func(id []byte) bool { return bytes.Equal(id, top.at(0)) || bytes.Equal(id, top.at(list)) }
+	return string(top.at(0)) == "0" && top.countsColumns() && top.number(1) == 1 || !slices.ContainsFunc(below.items(list, separator), isName) && !recurs(top, below)
+}
+
+// areBracketed allows for empty cells, and for the odd single id without brackets.
+func (rows rowList) areBracketed(column int) bool {
+	lists := rows.count(func(r *sampleRow) bool { return isBracketed(r.at(column)) })
+	return lists > 0 && 2*lists > rows.count(func(r *sampleRow) bool { return len(r.at(column)) > 0 })
 }
 
 // startWithListHeader knows the header of an adjacency list by its form, or else by names that are no ids below it.
@@ -113,16 +141,16 @@ func (rows rowList) startWithListHeader() bool {
 	}
 	namesNode := digits(top.at(0)) == 0 && (columns.IsNodeNoun(columns.PlainName(names[0])) || below.numeric(0))
 	countsNeighbors := namesNode && len(names) > 2 && names[1] == "0" && top.countsColumns() // as pandas does
-	aboveLists := len(below) > 1 && names[1] != "" && !isBracketed(top.at(1)) && below.all(func(r *sampleRow) bool { return isBracketed(r.at(1)) })
-	indexed := names[0] == "" // pandas leaves its index unnamed
-	return indexed || countsNeighbors || (namesNode || aboveLists || columns.HasSurePair(names)) && !recurs(top, below)
+	indexed := names[0] == ""                                                                // pandas leaves its index unnamed
+	return indexed || countsNeighbors || rows.namesLists() || (namesNode || columns.HasSurePair(names)) && !recurs(top, below)
 }
 
 // readAdjacency reads a node and its neighbors from each row.
 func readAdjacency(w *input.Window, s *sample, b *build.Builder) error {
 	rows, top := s.rows, &s.rows[0]
 	names := texts(top.fields)
-	header := rows.startWithListHeader()
+	source := b.Options.Source
+	header := rows.startWithListHeader() || digits([]byte(source)) < len(source) && slices.Contains(names, source)
 	if b.Options.Header != nil {
 		header = *b.Options.Header
 	}
@@ -136,8 +164,9 @@ func readAdjacency(w *input.Window, s *sample, b *build.Builder) error {
 	if err != nil {
 		return err
 	}
-	for column := range first + 1 {
-		if len(rows) > 0 && rows.all(func(r *sampleRow) bool { return isBracketed(r.at(column)) && !isBracketed(r.at(first+1)) }) {
+	listColumn, list := rows.findLists(first)
+	for column := 0; column <= first && len(rows) > 0; column++ {
+		if rows.areBracketed(column) && !rows.areBracketed(first+1) || column < first && list == 0 && rows.listSeparator(first, column) != 0 {
 			return input.Errorf(rows[0].line, input.CodeInvalid, "the list %s stands where a node should: put the column of nodes before the lists", input.Excerpt(rows[0].at(column)))
 		}
 	}
@@ -146,7 +175,6 @@ func readAdjacency(w *input.Window, s *sample, b *build.Builder) error {
 	if rows.endInMark(0, ":") {
 		key = ':'
 	}
-	listColumn, list := rows.findLists(first)
 	isRow := func(r *sampleRow) bool { return b.MayKnow(build.Target, string(r.at(0))) }
 	return eachRow(w, s.dialect, pos, line, isRow, func(r *sampleRow) error {
 		node, neighbors := r.at(first), r.fields[min(first+1, len(r.fields)):]

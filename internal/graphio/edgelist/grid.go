@@ -172,7 +172,7 @@ var lastNumber = regexp.MustCompile(`(\d+?)(?:\.0)?\D*$`)
 func (g *grid) namesCount() (start int, counted bool) {
 	for i, name := range g.names[:min(len(g.names), len(g.rows))] {
 		match := lastNumber.FindSubmatch(name)
-		if match == nil {
+		if match == nil || stem(name) != stem(g.names[0]) {
 			return 0, false
 		}
 		number, err := strconv.Atoi(string(match[1]))
@@ -181,7 +181,7 @@ func (g *grid) namesCount() (start int, counted bool) {
 		}
 		start = number - i
 	}
-	return start, true
+	return start, start <= 2 // Column2 is the first after a column of ids
 }
 
 func samePlace(row int) int { return row }

@@ -2,6 +2,7 @@ package parquet
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
@@ -47,16 +48,21 @@ func mayListNeighbors(file *columnar.File, b *build.Builder) bool {
 	})
 }
 
-// holdsOnlyNeighbors knows a frame of each row's nearest neighbors. Its columns are numbered, and the first repeats
-// a row number, which among n rows is likely within the first √n.
+// holdsOnlyNeighbors knows a frame of each row's nearest neighbors. Its first column repeats a row number, which among
+// n rows is likely within the first √n. A column of nodes that does so is named like nodes, or sorted.
 func holdsOnlyNeighbors(file *columnar.File, o input.Options) bool {
 	const mostRows, fewestColumns = 1 << 16, 3 // two columns are edges
-	if o.Input != input.Adjacency || o.Source != "" || len(file.Index) > 0 || len(file.Columns) < fewestColumns || !strings.ContainsAny(nameOf(file, 0), "01") {
+	if o.Input != input.Adjacency || o.Source != "" || len(file.Index) > 0 || len(file.Columns) < fewestColumns {
+		return false
+	}
+	var unread error // the reading proper reports it
+	numbered := strings.ContainsAny(nameOf(file, 0), "01")
+	if !numbered && (columns.IsNodeNoun(plainName(file, 0)) || sampleOf(file, []int{0}, &unread).Column(0).Rises()) {
 		return false
 	}
 	first, seen := file.Cursor(0), map[float64]bool{}
 	for row := int64(0); row < min(file.Rows, mostRows) && first.Kind == columnar.Signed; row++ {
-		value, present, err := first.Next() // the reading proper reports the error
+		value, present, err := first.Next()
 		if err != nil || !present {
 			break
 		}
@@ -110,9 +116,31 @@ func chooseNodes(file *columnar.File, list int, o input.Options) (int, error) {
 	case len(order) == 1:
 		return order[0], nil
 	}
-	var unread error
-	node, err := sampleOf(file, order, &unread).ListedNodes(o, file.Columns[list].Element >= columnar.Signed)
+	ids, unread := firstNeighbors(file, list)
+	node, err := sampleOf(file, order, &unread).ListedNodes(o, columns.Neighbors{IDs: ids, Listed: true})
 	return order[node], cmp.Or(unread, err)
+}
+
+var errSampled = errors.New("the sample is full")
+
+// firstNeighbors returns the first ids in a column of lists.
+func firstNeighbors(file *columnar.File, list int) (ids [][]byte, err error) {
+	cursor, elements := file.ListCursor(list), 0
+	for row := int64(0); row < file.Rows && err == nil; row++ {
+		err = cursor.NextRow(func(value []byte, present bool) error {
+			if elements++; elements > columns.SampleRows {
+				return errSampled
+			}
+			if present {
+				ids = append(ids, sampleText(cursor.Cursor, value))
+			}
+			return nil
+		})
+	}
+	if errors.Is(err, errSampled) {
+		return ids, nil
+	}
+	return ids, err
 }
 
 // readAdjacency reads a node and a list of its neighbors from each row.

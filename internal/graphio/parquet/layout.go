@@ -47,7 +47,6 @@ func sampleOf(file *columnar.File, order []int, unread *error) *columns.Table {
 
 // firstCells returns the first rows of a column as text, even after an error. What cannot be read is empty, or a time.
 func firstCells(file *columnar.File, column int) (cells [][]byte, err error) {
-	const longest = 256
 	cursor := file.Cursor(column)
 	cells = make([][]byte, min(file.Rows, columns.SampleRows))
 	if cursor.Kind == columnar.Time {
@@ -57,10 +56,16 @@ func firstCells(file *columnar.File, column int) (cells [][]byte, err error) {
 		var value []byte
 		var present bool
 		if value, present, err = cursor.Next(); present && err == nil {
-			cells[row] = cursor.AppendText(nil, value[max(0, len(value)-longest):])
+			cells[row] = sampleText(cursor, value)
 		}
 	}
 	return cells, err
+}
+
+// sampleText keeps the end of a long value, where ids differ.
+func sampleText(cursor *columnar.Cursor, value []byte) []byte {
+	const longest = 256
+	return cursor.AppendText(nil, value[max(0, len(value)-longest):])
 }
 
 func (l layout) report(file *columnar.File, b *build.Builder, names []string) error {
