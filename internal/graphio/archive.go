@@ -77,16 +77,19 @@ var (
 	// What names a graph among several files, the surest first.
 	graphNames = []func(string) bool{
 		regexp.MustCompile(`(?i)\.(gml|graph_?ml|gexf|net|paj|mtx|edges|edge_?list|graph|sif|dot|gv)$|(^|/)out\.`).MatchString,
-		wordInName(`edge(s|lists?|data)`).MatchString,
+		func(name string) bool {
+			return justEdges.MatchString(name) || tableFormat.MatchString(name) && edgesWord.MatchString(name)
+		},
 		// Either is as likely to be a side file, so neither outranks the other.
 		func(name string) bool {
-			return linksWord.MatchString(name) || tableFormat.MatchString(name) && !nodesName.MatchString(name) && !propertiesName.MatchString(name)
+			return edgesWord.MatchString(name) || tableFormat.MatchString(name) && !nodesName.MatchString(name) && !propertiesName.MatchString(name)
 		},
 		func(name string) bool { return edgeWord.MatchString(name) && !propertiesName.MatchString(name) },
 		wordInName(`relation(ship)?s?`).MatchString,
 		func(name string) bool { return !nodesName.MatchString(name) },
 	}
-	linksWord      = wordInName(`link(s|lists?|data)`)
+	justEdges      = regexp.MustCompile(`(?i)(^|/)edge_?(s|list)\.[^/]*$`)
+	edgesWord      = wordInName(`(edge|link)(s|lists?|data)`)
 	tableFormat    = regexp.MustCompile(`(?i)\.(npz|parquet)$`)
 	edgeWord       = wordInName(`edge|link`)
 	propertiesName = regexp.MustCompile(`(?i)(` + properties + `)\.[a-z]+$`)

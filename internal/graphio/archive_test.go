@@ -70,6 +70,7 @@ func TestArchives(t *testing.T) {
 		{"Parquet beside other files", "", zipped("calls.parquet", formatParquet(t, pair{"a", "b"}), "edge_types.csv", "x,y\n"), "a-b"},
 		{"labels of edges beside the graph", "", zipped("DD_A.txt", "1,2\n2,3\n", "DD_edge_labels.txt", "0,1\n1,1\n"), "!must hold one graph"},
 		{"Parquet beside a list of links", "", zipped("ratings.parquet", formatParquet(t, pair{"a", "b"}), "links.csv", "x,y\n"), "!must hold one graph"},
+		{"some edges beside Parquet", "", zipped("train.parquet", formatParquet(t, pair{"a", "b"}), "test_edges.csv", "x,y\n"), "!must hold one graph"},
 		{"edges beside a side table", "", zipped("edges.csv", "a,b\nb,c\n", "users.parquet", formatParquet(t, pair{"x", "y"})), "a-b b-c"},
 		{"a graph format beside a side table", "", zipped("g.dot", "graph { a -- b }", "users.parquet", formatParquet(t, pair{"x", "y"})), "a-b"},
 		{"attributes of edges and of nodes", "", zipped("edge_attributes.csv", "a,b\nb,c\n", "node_attributes.csv", "x,y\n"), "a-b b-c"},

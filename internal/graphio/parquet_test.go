@@ -145,7 +145,7 @@ func TestParquetColumns(t *testing.T) {
 		{"lists beside row numbers under any name", "input=adjacency&target=follows", formatFrame(t, `{"name": "record", "start": 0, "stop": 3, "step": 1}`, tagged{"a", []string{"b"}, nil}, tagged{"b", []string{"c"}, nil}, tagged{"c", nil, nil}), "name one with source"},
 		{"nearest neighbors of each row", "input=adjacency", formatFrame(t, `{"name": null, "start": 0, "stop": 3, "step": 1}`, nearest{2, 1, 1}, nearest{2, 0, 0}, nearest{0, 1, 1}), "0-1 0-2 1-2"},
 		{"numbered nodes before their neighbors", "input=adjacency", formatFrame(t, `{"name": null, "start": 0, "stop": 2, "step": 1}`, nearest{1, 7, 8}, nearest{0, 8, 9}), "0-8 0-9 1-7 1-8"},
-		{"nearest neighbors under any names", "input=adjacency", formatFrame(t, `{"name": null, "start": 0, "stop": 3, "step": 1}`, ranked{2, 1, 1}, ranked{2, 0, 0}, ranked{0, 1, 1}), "0-1 0-2 1-2"},
+		{"nearest neighbors under ordinals", "input=adjacency", formatFrame(t, `{"name": null, "start": 0, "stop": 3, "step": 1}`, ranked{2, 1, 1}, ranked{2, 0, 0}, ranked{0, 1, 1}), "0-1 0-2 1-2"},
 		{"row numbers and degrees before lists", "input=adjacency", formatParquet(t, counted{1, 7, 2, []int64{8, 9}}, counted{2, 8, 1, []int64{9}}, counted{3, 9, 1, []int64{7}}), "name one with source"},
 		{"a numbered node on two rows", "input=adjacency", formatFrame(t, `{"name": null, "start": 0, "stop": 2, "step": 1}`, owned{1, 7, 8}, owned{1, 8, 9}), "1-7 1-8 1-9"},
 		{"a matrix beside row numbers", "", formatFrame(t, `{"name": "row", "start": 0, "stop": 3, "step": 1}`, cells{"A", 0, 2, 0}, cells{"B", 2, 0, 1}, cells{"C", 0, 1, 0}), "A-B:2 B-C:1"},

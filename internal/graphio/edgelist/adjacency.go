@@ -12,7 +12,7 @@ import (
 // listSeparator returns what parts the neighbors within the target's field, or 0 if that holds single ids.
 // Either the lists are in brackets, or it is in no source and what it parts are ids: sources, or of their pattern.
 func (rows rowList) listSeparator(source, target int) byte {
-	if rows.areBracketed(target) && !rows.some(func(r *sampleRow) bool { return isBracketed(r.at(source)) }) {
+	if rows.all(func(r *sampleRow) bool { return isBracketed(r.at(target)) && !isBracketed(r.at(source)) }) {
 		if rows.some(func(r *sampleRow) bool { return bytes.ContainsRune(r.at(target), ',') }) {
 			return ','
 		}
@@ -53,7 +53,8 @@ func (rows rowList) findLists(node int) (list int, separator byte) {
 			return list, separator
 		}
 	}
-	if rows.areBracketed(node+1) && !rows.areBracketed(node) || rows.all(func(r *sampleRow) bool { return opensList(r.at(node+1)) && !opensList(r.at(node)) }) {
+	plainNodes := !rows.some(func(r *sampleRow) bool { return isBracketed(r.at(node)) })
+	if plainNodes && rows.holdBracketedLists(node+1) || rows.all(func(r *sampleRow) bool { return opensList(r.at(node+1)) && !opensList(r.at(node)) }) {
 		return node + 1, ','
 	}
 	return 0, 0
@@ -105,7 +106,7 @@ func (rows rowList) nodeColumn(names []string, o input.Options) (int, error) {
 	if list == 0 {
 		return t.ListedNodes(o, columns.Neighbors{IDs: t.Cells(2)})
 	}
-	return t.ListedNodes(o, columns.Neighbors{IDs: rows.items(list, separator), Listed: true})
+	return t.ListedNodes(o, columns.Neighbors{IDs: rows.items(list, separator), List: list})
 }
 
 // items returns the ids in a column of lists.
@@ -120,17 +121,21 @@ func (rows rowList) items(list int, separator byte) (ids [][]byte) {
 func (rows rowList) namesLists() bool {
 	top, below := &rows[0], rows[1:]
 	list, separator := below.findLists(0)
-	if list == 0 || len(below) < 2 || len(top.at(list)) == 0 || isBracketed(top.at(list)) || !below.areBracketed(list) {
+	if list == 0 || len(below) < 2 || len(top.at(list)) == 0 || isBracketed(top.at(list)) || !below.holdBracketedLists(list) {
 		return false
 	}
 	isName := func(id []byte) bool { return bytes.Equal(id, top.at(0)) || bytes.Equal(id, top.at(list)) }
-	return string(top.at(0)) == "0" && top.countsColumns() && top.number(1) == 1 || !slices.ContainsFunc(below.items(list, separator), isName) && !recurs(top, below)
+	numbered := string(top.at(0)) == "0" && string(top.at(1)) == "1" && below.values(0)["0"] > 0
+	return numbered || !slices.ContainsFunc(below.items(list, separator), isName) && !recurs(top, below)
 }
 
-// areBracketed allows for empty cells, and for the odd single id without brackets.
-func (rows rowList) areBracketed(column int) bool {
-	lists := rows.count(func(r *sampleRow) bool { return isBracketed(r.at(column)) })
-	return lists > 0 && 2*lists > rows.count(func(r *sampleRow) bool { return len(r.at(column)) > 0 })
+// holdBracketedLists allows for some empty cells. It allows for ids without brackets only beside a list of several,
+// since [deleted] is an id too.
+func (rows rowList) holdBracketedLists(column int) bool {
+	isList := func(r *sampleRow) bool { return isBracketed(r.at(column)) }
+	return 2*rows.count(isList) > len(rows) &&
+		(rows.all(func(r *sampleRow) bool { return isList(r) || len(r.at(column)) == 0 }) ||
+			rows.some(func(r *sampleRow) bool { return isList(r) && bytes.ContainsRune(r.at(column), ',') }))
 }
 
 // startWithListHeader knows the header of an adjacency list by its form, or else by names that are no ids below it.
@@ -166,7 +171,8 @@ func readAdjacency(w *input.Window, s *sample, b *build.Builder) error {
 	}
 	listColumn, list := rows.findLists(first)
 	for column := 0; column <= first && len(rows) > 0; column++ {
-		if rows.areBracketed(column) && !rows.areBracketed(first+1) || column < first && list == 0 && rows.listSeparator(first, column) != 0 {
+		bracketed := rows.all(func(r *sampleRow) bool { return isBracketed(r.at(column)) && !isBracketed(r.at(first+1)) })
+		if bracketed || column < first && list == 0 && rows.listSeparator(first, column) != 0 {
 			return input.Errorf(rows[0].line, input.CodeInvalid, "the list %s stands where a node should: put the column of nodes before the lists", input.Excerpt(rows[0].at(column)))
 		}
 	}

@@ -3,8 +3,8 @@ package parquet
 import (
 	"cmp"
 	"errors"
+	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/eigencut/eigencut/internal/graphio/build"
 	"github.com/eigencut/eigencut/internal/graphio/columns"
@@ -48,21 +48,18 @@ func mayListNeighbors(file *columnar.File, b *build.Builder) bool {
 	})
 }
 
-// holdsOnlyNeighbors knows a frame of each row's nearest neighbors. Its first column repeats a row number, which among
-// n rows is likely within the first √n. A column of nodes that does so is named like nodes, or sorted.
+var firstNeighborName = regexp.MustCompile(`[01]|^(first|nearest|closest|neighbou?ra)`)
+
+// holdsOnlyNeighbors knows a frame of each row's nearest neighbors. Its columns are named by rank, and the first repeats
+// a row number, which among n rows is likely within the first √n.
 func holdsOnlyNeighbors(file *columnar.File, o input.Options) bool {
 	const mostRows, fewestColumns = 1 << 16, 3 // two columns are edges
-	if o.Input != input.Adjacency || o.Source != "" || len(file.Index) > 0 || len(file.Columns) < fewestColumns {
-		return false
-	}
-	var unread error // the reading proper reports it
-	numbered := strings.ContainsAny(nameOf(file, 0), "01")
-	if !numbered && (columns.IsNodeNoun(plainName(file, 0)) || sampleOf(file, []int{0}, &unread).Column(0).Rises()) {
+	if o.Input != input.Adjacency || o.Source != "" || len(file.Index) > 0 || len(file.Columns) < fewestColumns || !firstNeighborName.MatchString(plainName(file, 0)) {
 		return false
 	}
 	first, seen := file.Cursor(0), map[float64]bool{}
 	for row := int64(0); row < min(file.Rows, mostRows) && first.Kind == columnar.Signed; row++ {
-		value, present, err := first.Next()
+		value, present, err := first.Next() // the reading proper reports the error
 		if err != nil || !present {
 			break
 		}
@@ -117,7 +114,7 @@ func chooseNodes(file *columnar.File, list int, o input.Options) (int, error) {
 		return order[0], nil
 	}
 	ids, unread := firstNeighbors(file, list)
-	node, err := sampleOf(file, order, &unread).ListedNodes(o, columns.Neighbors{IDs: ids, Listed: true})
+	node, err := sampleOf(file, order, &unread).ListedNodes(o, columns.Neighbors{IDs: ids, List: len(order)})
 	return order[node], cmp.Or(unread, err)
 }
 
