@@ -37,9 +37,10 @@ func (t *Table) ListedNodes(o input.Options, neighbors Neighbors) (int, error) {
 	return 1, nil
 }
 
-func (t *Table) askForNodes(numbers int) error {
-	return input.Ambiguous(0, input.OneOf("source", t.option(numbers+1), t.option(numbers)),
-		"the nodes may be in the column %s, or be the numbers before it: name one with source", input.Excerpt(t.Names[numbers+1]))
+// askForNodes offers a column of row numbers and the column after it.
+func (t *Table) askForNodes(at int) error {
+	return input.Ambiguous(0, input.OneOf("source", t.option(at+1), t.option(at)),
+		"the nodes may be in the column %s, or be the numbers before it: name one with source", input.Excerpt(t.Names[at+1]))
 }
 
 // mayListNext knows row numbers under any name, before a column of ids that the neighbors could refer to.
@@ -52,8 +53,10 @@ func (t *Table) mayListNext(at int, o input.Options, neighbors Neighbors) bool {
 	inFirst, inNext := first.common(ids), next.common(ids)
 	if neighbors.List > 0 {
 		// Where both columns hold the same ids, chance decides which has more of them in the sample.
-		referToFirst := inFirst > 2*inNext
-		return named && (!referToFirst || 2*inFirst <= len(ids.values())) || inNext > 0 && !referToFirst
+		if inFirst <= 2*inNext {
+			return named || inNext > 0
+		}
+		return named && 2*inFirst <= len(ids.values())
 	}
 	// Column 2 may hold neighbors too, so the names must say which column is more like nodes.
 	outranks := strings.TrimSuffix(name, "id") == "node" || named && !IsNodeNoun(PlainName(t.Names[at]))

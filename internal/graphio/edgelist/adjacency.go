@@ -133,20 +133,25 @@ func (rows rowList) namesLists() bool {
 // since [deleted] is an id too.
 func (rows rowList) holdBracketedLists(column int) bool {
 	isList := func(r *sampleRow) bool { return isBracketed(r.at(column)) }
-	return 2*rows.count(isList) > len(rows) &&
+	return rows.most(isList) &&
 		(rows.all(func(r *sampleRow) bool { return isList(r) || len(r.at(column)) == 0 }) ||
 			rows.some(func(r *sampleRow) bool { return isList(r) && bytes.ContainsRune(r.at(column), ',') }))
 }
 
-// startWithListHeader knows the header of an adjacency list by its form, or else by names that are no ids below it.
-func (rows rowList) startWithListHeader() bool {
+// startWithListHeader knows the header of an adjacency list by the name that the source option gives, by its form,
+// or else by names that are no ids below it.
+func (rows rowList) startWithListHeader(source string) bool {
 	top, below, names := &rows[0], rows[1:], texts(rows[0].fields)
+	if digits([]byte(source)) < len(source) && slices.Contains(names, source) { // a number is a column's place
+		return true
+	}
 	if len(names) < 2 {
 		return false
 	}
 	namesNode := digits(top.at(0)) == 0 && (columns.IsNodeNoun(columns.PlainName(names[0])) || below.numeric(0))
 	countsNeighbors := namesNode && len(names) > 2 && names[1] == "0" && top.countsColumns() // as pandas does
-	indexed := names[0] == ""                                                                // pandas leaves its index unnamed
+
+	indexed := names[0] == "" // pandas leaves its index unnamed
 	return indexed || countsNeighbors || rows.namesLists() || (namesNode || columns.HasSurePair(names)) && !recurs(top, below)
 }
 
@@ -154,8 +159,7 @@ func (rows rowList) startWithListHeader() bool {
 func readAdjacency(w *input.Window, s *sample, b *build.Builder) error {
 	rows, top := s.rows, &s.rows[0]
 	names := texts(top.fields)
-	source := b.Options.Source
-	header := rows.startWithListHeader() || digits([]byte(source)) < len(source) && slices.Contains(names, source)
+	header := rows.startWithListHeader(b.Options.Source)
 	if b.Options.Header != nil {
 		header = *b.Options.Header
 	}

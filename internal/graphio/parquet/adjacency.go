@@ -48,6 +48,7 @@ func mayListNeighbors(file *columnar.File, b *build.Builder) bool {
 	})
 }
 
+// firstNeighborName matches names such as 0, nn1, nearest and neighbor_a, as PlainName spells them.
 var firstNeighborName = regexp.MustCompile(`[01]|^(first|nearest|closest|neighbou?ra)`)
 
 // holdsOnlyNeighbors knows a frame of each row's nearest neighbors. Its columns are named by rank, and the first repeats
